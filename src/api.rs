@@ -101,7 +101,7 @@ impl Board {
         generations: u64,
         every: u64,
         stop: &AtomicBool,
-    ) -> Result<Vec<u64>> {
+    ) -> Result<Vec<u128>> {
         let later = generations.checked_div(every).filter(|&count| count < 1 << 28);
         let later = later.ok_or_else(|| {
             invalid!("populations are at least 1 generation apart, and at most 2^28 are recorded")

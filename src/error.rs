@@ -81,7 +81,7 @@ pub enum Error {
     #[non_exhaustive]
     TooManyToHash {
         /// How many cells are alive.
-        population: u64,
+        population: u128,
     },
 
     /// There is no suitable graphics adapter.

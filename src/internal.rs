@@ -25,7 +25,7 @@ pub fn rim_exchange(engine: &Engine, rim_tiles: u32) -> Result<impl FnMut() -> R
     let team = Arc::new(ThreadTeam::new(&[device.clone(), device]));
     let mut universe = ShardedUniverse::new(team, &[1, 1], size, Edge::Torus, Rule::default())?;
     for left in [0, side - TILE, side, 2 * side - TILE] {
-        let area = Rect { width: TILE, ..size.rect().moved(left.into(), 0) };
+        let area = Rect { width: TILE.into(), ..size.rect().moved(left.into(), 0) };
         universe.edit(Edit::Soup { area, seed: Seed::new(1), threshold: soup_threshold(0.5) })?;
     }
     Ok(move || universe.exchange_rims(0, 1).and_then(|()| universe.finish()))

@@ -107,5 +107,5 @@ pub fn soup(engine: &Engine, size: Size, seed: u64) -> Board {
 }
 
 pub fn all_cells(board: &Board) -> Cells {
-    board.read_with_marks(board.size().rect()).unwrap()
+    board.read_with_marks(board.rect()).unwrap()
 }

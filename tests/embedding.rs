@@ -72,7 +72,8 @@ fn its_texture_shows_what_the_cpu_engine_computes() {
     for rule in ["Life", "BriansBrain"] {
         let boards = [&program.engine, &Engine::cpu()].map(|engine| soup(engine, rule));
         for board in &boards {
-            for area in [Rect::new(-41, 7, SIDE, SIDE), Rect::new(100, -90, SIDE / 2, SIDE / 2)] {
+            let side = u64::from(SIDE);
+            for area in [Rect::new(-41, 7, side, side), Rect::new(100, -90, side / 2, side / 2)] {
                 renderer.draw(board, area, Theme::Light, &target).unwrap();
                 let expected = boards[1].image(Some(area), SIDE, Theme::Light).unwrap();
                 assert!(program.pixels(&target) == expected.pixels, "{board:?}, {area:?}");
@@ -93,7 +94,7 @@ fn any_area_can_be_drawn_in_a_theme_with_heat() {
     };
     assert!(has_detail(board.size().rect()) && has_detail(Rect::default()));
     assert!(has_detail(Size::OPEN.rect()));
-    assert!(!has_detail(Rect::new(i64::MAX, i64::MIN, u32::MAX, 1)));
+    assert!(!has_detail(Rect::new(i64::MAX, i64::MIN, u64::MAX, 1)));
 }
 
 #[test]

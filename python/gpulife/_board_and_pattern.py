@@ -254,12 +254,15 @@ class Board(Grid):
         return self._core.distance(other._core)
 
     def record_populations(self, generations: int, every: int = 1) -> NDArray[np.int64]:
-        """Advances, and returns the population now and after each ``every`` generations."""
+        """Advances, and returns the population now and after each ``every`` generations.
+
+        If one is 2**63 or more, the array holds Python's integers, and its dtype is ``object``.
+        """
         generations, every = (
             checked_count(generations, "generations"),
             checked_count(every, "every"),
         )
-        return self._core.record_populations(generations, every).view(np.int64)
+        return self._core.record_populations(generations, every)
 
     def to_pattern(self) -> Pattern:
         """The cells and the rule as a `Pattern`. ``board[y, x]`` becomes its cell ``(x, y)``.

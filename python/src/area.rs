@@ -3,7 +3,7 @@
 use gpulife::Rect;
 
 /// A rectangle as (x, y, width, height).
-pub type RectTuple = (i64, i64, u32, u32);
+pub type RectTuple = (i64, i64, u64, u64);
 
 pub fn rect_to_tuple(rect: Rect) -> RectTuple {
     (rect.x, rect.y, rect.width, rect.height)

@@ -162,7 +162,7 @@ impl Board {
     }
 
     fn rect(&self) -> PyResult<RectTuple> {
-        Ok(rect_to_tuple(self.lock_for_reading()?.size().rect()))
+        Ok(rect_to_tuple(self.lock_for_reading()?.rect()))
     }
 
     fn edge(&self) -> PyResult<String> {
@@ -185,7 +185,7 @@ impl Board {
         Ok(self.lock_for_reading()?.engine().name())
     }
 
-    fn population(&self, py: Python) -> PyResult<u64> {
+    fn population(&self, py: Python) -> PyResult<u128> {
         let board = &*self.lock_for_reading()?;
         without_gil(py, || board.population())
     }
@@ -226,7 +226,7 @@ impl Board {
         without_gil(py, || board.write_bitmap(rect_from_tuple(area), &bits))
     }
 
-    fn distance(&self, py: Python, other: &Self) -> PyResult<u64> {
+    fn distance(&self, py: Python, other: &Self) -> PyResult<u128> {
         let (board, other) = (&*self.lock_for_reading()?, &*other.lock_for_reading()?);
         without_gil(py, || board.distance(other))
     }
@@ -254,12 +254,14 @@ impl Board {
         py: Python<'py>,
         generations: u64,
         every: u64,
-    ) -> PyResult<Bound<'py, PyArray1<u64>>> {
+    ) -> PyResult<Bound<'py, PyAny>> {
         let board = &mut *self.lock_for_writing()?;
-        Ok(PyArray1::from_vec(
-            py,
-            run_interruptibly(py, |stop| board.record_populations(generations, every, stop))?,
-        ))
+        let all = run_interruptibly(py, |stop| board.record_populations(generations, every, stop))?;
+        // If a population is too large for an `int64`, the array holds Python's own integers.
+        match all.iter().map(|&population| i64::try_from(population)).collect() {
+            Ok(small) => Ok(PyArray1::from_vec(py, small).into_any()),
+            Err(_) => py.import("numpy")?.call_method1("array", (all, "object")),
+        }
     }
 
     fn clear_states(&self, py: Python, area: RectTuple) -> PyResult<()> {

@@ -80,7 +80,7 @@ fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> 
     let cells = match live {
         Some(live) => thumbnail_cells(
             &board,
-            Frame::aligned_to_power_of_two(live, board.size().rect(), THUMBNAIL_SIDE),
+            Frame::aligned_to_power_of_two(live, board.rect(), THUMBNAIL_SIDE),
         )?,
         None => Cells::default(),
     };

@@ -7,7 +7,7 @@ use egui::{Color32, ColorImage, TextureHandle, TextureOptions};
 
 use crate::{Figures, objects};
 
-const MAX_SIDE_PIXELS: u32 = 512;
+const MAX_SIDE_PIXELS: u64 = 512;
 const STILL_CELL_COLOUR: Color32 = Color32::from_gray(128);
 
 pub struct PeriodMap {

@@ -100,7 +100,7 @@ impl View {
             Some(Tracking::AutoFit) => {
                 let is_in_view =
                     (0..2).all(|axis| start[axis] >= 0.0 && end[axis] <= viewport[axis]);
-                let with_margin = live.grown((live.width.max(live.height) / 8 + 2).into());
+                let with_margin = live.grown((live.width.max(live.height) / 8 + 2) as i64);
                 let mut fitted = self.camera;
                 fitted.fit(with_margin.intersection(board).unwrap_or(board));
                 if !is_in_view || fitted.pixels_per_cell() >= 2.0 * self.camera.pixels_per_cell() {

@@ -116,13 +116,13 @@ impl Workbench {
             let area = egui::Rect::from_min_size(ui.max_rect().min, size);
             let State { view, status, editor, .. } = &mut self.model.state;
             view.camera.is_hexagonal = status.rule.is_hexagonal();
-            view.place(area, status.size.rect(), ui.ctx());
+            view.place(area, status.board_rect(), ui.ctx());
             status
                 .density_map
                 .iter()
-                .for_each(|it| view.advance_tracking(it.generation, status.size.rect()));
+                .for_each(|it| view.advance_tracking(it.generation, status.board_rect()));
             let live = status.bounds.filter(|_| !editor.is_drawing() && !status.is_replaying);
-            if live.is_some_and(|live| view.track(live, status.size.rect())) {
+            if live.is_some_and(|live| view.track(live, status.board_rect())) {
                 ui.ctx().request_repaint();
             }
             self.canvas.show(ui, area, board_has_input, &self.model.state, actions);
@@ -145,7 +145,7 @@ impl Workbench {
         Scene {
             camera: view.camera,
             corner: view.corner,
-            board: status.size.rect(),
+            board: status.board_rect(),
             edge: status.edge,
             palette: self.model.state.palette(),
             has_grid: self.model.state.appearance.has_grid,
@@ -213,7 +213,7 @@ impl Workbench {
     fn send_view_request(&mut self) {
         let State { view, status, .. } = &self.model.state;
         let view_request = ViewRequest {
-            region: view.camera.visible_region(status.size.rect()),
+            region: view.camera.visible_region(status.board_rect()),
             wants_heat: self.model.state.palette().heat.is_some(),
             wants_graph: self.model.state.settings.shows_graph,
             pointer: self.model.state.pointer_cell.filter(|_| status.rule.states() > 2),

@@ -248,7 +248,7 @@ impl Placed {
     }
 
     pub fn rect(&self) -> Rect {
-        Rect { x: self.x.into(), y: self.y.into(), width: self.width, height: self.height }
+        Rect::new(self.x.into(), self.y.into(), self.width.into(), self.height.into())
     }
 
     /// The tile's own columns and rows that lie in `area`, which must touch it.
@@ -256,7 +256,7 @@ impl Placed {
         let part = self.rect().intersection(area).expect("the area touches the tile");
         let (left, top) =
             ((part.x - i64::from(self.x)) as u32, (part.y - i64::from(self.y)) as u32);
-        [left..left + part.width, top..top + part.height]
+        [left..left + part.width as u32, top..top + part.height as u32]
     }
 }
 
@@ -287,13 +287,13 @@ pub enum Brush {
 /// The population, bounding box and hash of some cells.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tally {
-    pub population: u64,
+    pub population: u128,
     pub bounds: Option<Rect>,
     /// The hash of the cells, or 0 if it was not asked for.
     pub hash: u64,
     /// Under a History or Super rule, the number of cells in even states above 0, which are dead
     /// but marked. The fields above then cover only the odd states, which are alive.
-    pub marks: u64,
+    pub marks: u128,
     pub mark_bounds: Option<Rect>,
 }
 

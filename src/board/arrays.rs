@@ -159,9 +159,9 @@ impl Board {
     }
 }
 
-fn check_buffer_length(area: Rect, bytes_per_row: u32, bytes: &[u8]) -> Result<()> {
-    let (Rect { width, height, .. }, given) = (area, bytes.len() as u64);
-    match u64::from(bytes_per_row) * u64::from(height) {
+fn check_buffer_length(area: Rect, bytes_per_row: u64, bytes: &[u8]) -> Result<()> {
+    let (Rect { width, height, .. }, given) = (area, bytes.len() as u128);
+    match u128::from(bytes_per_row) * u128::from(height) {
         needed if needed == given => Ok(()),
         needed => Err(invalid!("an area of {width}x{height} needs {needed} bytes, not {given}")),
     }

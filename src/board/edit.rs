@@ -114,7 +114,7 @@ impl Board {
     }
 
     pub(crate) fn check_fits(&self, bounds: Rect) -> Result<()> {
-        if self.size.rect().contains(bounds) {
+        if self.rect().contains(bounds) {
             return Ok(());
         }
         let side = |start: i64, end: i64| {

@@ -21,7 +21,7 @@ impl Board {
     /// assert_eq!(one.distance(&other)?, 4);
     /// # Ok::<(), gpulife::Error>(())
     /// ```
-    pub fn distance(&self, other: &Self) -> Result<u64> {
+    pub fn distance(&self, other: &Self) -> Result<u128> {
         if self.size != other.size {
             return Err(invalid!(
                 "the boards have different sizes, {} and {}",
@@ -35,26 +35,26 @@ impl Board {
             _ => {}
         }
         // A cell that both have is in both populations, and counts once if it differs, or else not at all.
-        let mut distance =
-            u128::from(self.stored_population()?) + u128::from(other.stored_population()?);
-        for part in self.parts(self.size.rect()) {
+        let mut distance = self.stored_population()? + other.stored_population()?;
+        for part in self.parts(self.rect()) {
             let own = part?.live_cells_under_rule(self.rule)?;
             let [shared, equal] = own.overlap(&other.read(own.bounds().unwrap_or_default())?);
             distance -= u128::from(shared + equal);
         }
-        Ok(distance.try_into().unwrap_or(u64::MAX))
+        Ok(distance)
     }
 
     /// The distance from a board whose true cells are its stored ones, to one where they are not.
-    fn distance_to_inverted(&self, other: &Self) -> Result<u64> {
+    fn distance_to_inverted(&self, other: &Self) -> Result<u128> {
         // This starts as the distance from a dead board, and each live cell then corrects it.
-        let mut distance = self.size.rect().area() - other.stored_population()?;
-        for part in self.parts(self.size.rect()) {
+        let mut distance = u128::from(self.rect().area()) - other.stored_population()?;
+        for part in self.parts(self.rect()) {
             let own = part?.live_cells_under_rule(self.rule)?;
             let dead = other.read(own.bounds().unwrap_or_default())?;
             let on_live = own.without(&dead)?;
             let [_, equal] = on_live.overlap(&on_live.cap_states(1)?);
-            distance = distance + (own.population() - on_live.population()) - equal;
+            distance =
+                distance + u128::from(own.population() - on_live.population()) - u128::from(equal);
         }
         Ok(distance)
     }
@@ -92,7 +92,7 @@ impl Board {
     }
 
     pub(super) fn holds_for_all_parts(&self, test: impl Fn(Cells) -> Result<bool>) -> Result<bool> {
-        let mut results = self.parts(self.size.rect()).map(|part| test(part?));
+        let mut results = self.parts(self.rect()).map(|part| test(part?));
         results.find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
     }
 
@@ -104,7 +104,7 @@ impl Board {
         } else if self.population()? == 0 {
             return Ok(None);
         }
-        let all @ Rect { x, y, width, height } = self.size.rect();
+        let all @ Rect { x, y, width, height } = self.rect();
         let (right, bottom) = (all.right(), all.bottom());
         let rows = |top, count| Rect::new(x, top, width, count);
         let columns = |left, count| Rect::new(left, y, count, height);
@@ -113,24 +113,24 @@ impl Board {
             y + self.count_full_lines_from_edge(|skipped, count| rows(y + skipped, count))?,
             right
                 - self.count_full_lines_from_edge(|skipped, n| {
-                    columns(right - skipped - i64::from(n), n)
+                    columns(right - skipped - n as i64, n)
                 })?,
             bottom
                 - self.count_full_lines_from_edge(|skipped, n| {
-                    rows(bottom - skipped - i64::from(n), n)
+                    rows(bottom - skipped - n as i64, n)
                 })?,
         )))
     }
 
     /// How many rows or columns, from one side of the board inwards, are full of stored cells.
     /// `lines` gives the area of some that follow the first `skipped`.
-    fn count_full_lines_from_edge(&self, lines: impl Fn(i64, u32) -> Rect) -> Result<i64> {
+    fn count_full_lines_from_edge(&self, lines: impl Fn(i64, u64) -> Rect) -> Result<i64> {
         let (mut full, mut count) = (0, 1);
         while count > 0 {
             let area = lines(full, count);
             let stored = self.parts(area).map(|part| part.map(|part| part.population()));
             if stored.sum::<Result<u64>>()? == area.area() {
-                (full, count) = (full + i64::from(count), count * 2);
+                (full, count) = (full + count as i64, count * 2);
             } else {
                 count /= 2;
             }
@@ -151,7 +151,8 @@ impl Board {
         if !(1..=MAX_BLOCK_SIDE).contains(&side) {
             return Err(invalid!("a block's side is from 1 to {MAX_BLOCK_SIDE}"));
         }
-        let (blocks, is_inverted) = (Blocks::new(area, side, 1), self.try_stores_inverted_cells()?);
+        let (blocks, is_inverted) =
+            (Blocks::new(area, side.into(), 1), self.try_stores_inverted_cells()?);
         let [across, down] = blocks.across_and_down().map(u64::from);
         let mut counts = match across * down {
             0 => Vec::new(),
@@ -170,7 +171,7 @@ impl Board {
         if is_inverted {
             let starts = |first, end| (first..end).step_by(side as usize);
             let squares = starts(area.y, area.bottom()).flat_map(|y| {
-                starts(area.x, area.right()).map(move |x| Rect::new(x, y, side, side))
+                starts(area.x, area.right()).map(move |x| Rect::new(x, y, blocks.side, blocks.side))
             });
             for (count, square) in counts.iter_mut().zip(squares) {
                 let cells =

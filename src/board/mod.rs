@@ -21,7 +21,7 @@ use std::time::Duration;
 
 use crate::pattern::true_cells;
 use crate::universe::{Progress, Step, Universe};
-use crate::{Edge, Result, Rule, Size, invalid};
+use crate::{Edge, Rect, Result, Rule, Size, invalid};
 use chooser::Chooser;
 pub use engine::{Engine, EngineRequest};
 pub use open::Overrides;
@@ -104,6 +104,11 @@ impl Board {
         self.size
     }
 
+    /// Every position at which it can have a cell.
+    pub fn rect(&self) -> Rect {
+        self.size.rect()
+    }
+
     /// What lies beyond its border.
     pub fn edge(&self) -> Edge {
         self.edge
@@ -158,7 +163,7 @@ impl Board {
             self.universe.set_rule(rule);
         } else if rule != self.rule {
             let mut changed = Self::new(&self.engine, self.size, self.edge, rule)?;
-            for part in self.parts(self.size.rect()) {
+            for part in self.parts(self.rect()) {
                 changed.paste(&part?.after_rule_change(self.rule, rule)?, 0, 0)?;
             }
             (self.engine, self.universe) = (changed.engine, changed.universe);
@@ -169,7 +174,7 @@ impl Board {
 
     /// A copy of a two-state board, with every cell flipped.
     fn with_all_cells_flipped(&self) -> Result<Self> {
-        let (mut copy, whole) = (self.try_clone()?, self.size.rect());
+        let (mut copy, whole) = (self.try_clone()?, self.rect());
         copy.fill_stored_soup(whole, 1.0, 0)?;
         self.parts(whole).try_for_each(|part| copy.flip(&part?))?;
         Ok(copy)

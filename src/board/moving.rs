@@ -18,16 +18,16 @@ impl Board {
     /// A copy on `engine`, whose count of cell updates starts at 0.
     pub(super) fn copy_on(&self, engine: &Engine) -> Result<Self> {
         let mut copy = self.empty_copy_on(engine)?;
-        copy.universe.copy_from(&*self.universe, self.size.rect())?;
+        copy.universe.copy_from(&*self.universe, self.rect())?;
         copy.finish().map(|()| copy)
     }
 
     /// Gives this board the cells and the generation of `other`. If this board is on HashLife, its
     /// cached results are kept.
     pub(super) fn copy_state_from(&mut self, other: &Self) -> Result<()> {
-        self.universe.edit(Edit::Erase(self.size.rect()))?;
+        self.universe.edit(Edit::Erase(self.rect()))?;
         self.generation = other.generation;
-        self.universe.copy_from(&*other.universe, self.size.rect())
+        self.universe.copy_from(&*other.universe, self.rect())
     }
 
     /// Replaces this board with `copy`, which may be on another engine, and returns the old board.

@@ -165,7 +165,7 @@ impl Board {
             self.paste(&cells, 0, 0)
         } else if !pattern.rule().is_background_alive(pattern.phase()) {
             self.try_stores_inverted_cells().and_then(|_| self.remove_cells(&cells))
-        } else if self.stored_population()? == self.size.rect().area() && !cells.is_empty() {
+        } else if self.stored_population()? == self.rect().area().into() && !cells.is_empty() {
             Err(invalid!(
                 "empty space is alive under {}, so this pattern is dead cells among live ones, and the board has no live cells; fill it first",
                 pattern.rule()
@@ -199,14 +199,13 @@ impl Board {
 /// How far to move cells with these `bounds`.
 fn placement_offset(anchor: Anchor, bounds: Rect, size: Size) -> Result<(i64, i64)> {
     let board = size.rect();
-    let corner = |start, length| if length == Size::MAX_SIDE { 0 } else { start };
+    let corner = |start, length| if length == u64::from(Size::MAX_SIDE) { 0 } else { start };
     let (dx, dy) = match anchor {
         Anchor::Fixed => return Ok((0, 0)),
         Anchor::Loose => (0, 0),
         Anchor::Boxed { .. } if size == Size::OPEN => (0, 0),
         Anchor::Boxed { width, height }
-            if (1..=board.width.into()).contains(&width)
-                && (1..=board.height.into()).contains(&height) =>
+            if (1..=board.width).contains(&width) && (1..=board.height).contains(&height) =>
         {
             (-(width as i64 / 2), -(height as i64 / 2))
         }
@@ -216,9 +215,10 @@ fn placement_offset(anchor: Anchor, bounds: Rect, size: Size) -> Result<(i64, i6
         Ok((dx, dy))
     } else if bounds.width <= board.width && bounds.height <= board.height {
         // Golly would crop here. The file names no position, so centring loses nothing.
-        Ok((-bounds.x - i64::from(bounds.width / 2), -bounds.y - i64::from(bounds.height / 2)))
+        let (x, y) = bounds.middle();
+        Ok((-x, -y))
     } else {
-        let (needed_width, needed_height) = (bounds.width.into(), bounds.height.into());
+        let (needed_width, needed_height) = (bounds.width, bounds.height);
         Err(Error::DoesNotFit { board: size, needed_width, needed_height })
     }
 }

@@ -17,7 +17,7 @@ const BYTES_PER_ISOLATED_CELL: u64 = 20;
 pub struct Summary {
     /// How many cells are alive: those not in state 0, or under a History or Super rule those in
     /// odd states. Under B0 it counts the [stored cells](Board), as Golly and the command do.
-    pub population: u64,
+    pub population: u128,
     /// The smallest rectangle round them, or `None` if there are none.
     pub bounds: Option<Rect>,
     /// A fingerprint of the cells that [`Board::read`] gives, and of nothing else. It is 0 for an empty
@@ -28,7 +28,7 @@ pub struct Summary {
 /// Like a `Summary`, but even a board with too many cells to hash has one.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Overview {
-    pub population: u64,
+    pub population: u128,
     pub bounds: Option<Rect>,
     /// `None` if there are too many cells to hash.
     pub hash: Option<u64>,
@@ -43,13 +43,13 @@ impl Board {
 
     /// How many cells are alive. It is several times quicker than [`summary`](Self::summary), from
     /// which it differs only [under B0](Board).
-    pub fn population(&self) -> Result<u64> {
+    pub fn population(&self) -> Result<u128> {
         let (is_inverted, stored) = (self.try_stores_inverted_cells()?, self.stored_population()?);
-        Ok(if is_inverted { self.size.rect().area() - stored } else { stored })
+        Ok(if is_inverted { u128::from(self.rect().area()) - stored } else { stored })
     }
 
     /// The population of a [`summary`](Self::summary), without the cost of the hash.
-    pub(crate) fn stored_population(&self) -> Result<u64> {
+    pub(crate) fn stored_population(&self) -> Result<u128> {
         Ok(self.universe.tally(false)?.population)
     }
 
@@ -70,8 +70,9 @@ impl Board {
     pub fn read_with_marks(&self, area: Rect) -> Result<Cells> {
         if area.area() / 8 > MAX_BYTES && self.tile_count() * BYTES_PER_FULL_TILE > MAX_BYTES {
             let (population, bounds) = self.population_and_bounds()?;
-            if population / 8 > MAX_BYTES && bounds.is_some_and(|bounds| area.contains(bounds)) {
-                return Err(too_many_cells_error(population / 8));
+            let bytes = (population / 8).try_into().unwrap_or(u64::MAX);
+            if bytes > MAX_BYTES && bounds.is_some_and(|bounds| area.contains(bounds)) {
+                return Err(too_many_cells_error(bytes));
             }
         }
         self.clipped_to_board(area)
@@ -97,17 +98,18 @@ impl Board {
     pub(crate) fn max_bytes_to_read(&self, area: Rect) -> Result<u64> {
         let if_dense = (area.area() / 8).min(self.tile_count() * BYTES_PER_FULL_TILE);
         let tally = self.universe.tally(false)?;
-        let if_sparse = (tally.population + tally.marks).saturating_mul(BYTES_PER_ISOLATED_CELL);
+        let cells = u64::try_from(tally.population + tally.marks).unwrap_or(u64::MAX);
+        let if_sparse = cells.saturating_mul(BYTES_PER_ISOLATED_CELL);
         Ok(if_dense.min(if_sparse).saturating_mul(self.rule.planes() as u64))
     }
 
     /// The population and bounds, without the cost of the hash.
-    pub(crate) fn population_and_bounds(&self) -> Result<(u64, Option<Rect>)> {
+    pub(crate) fn population_and_bounds(&self) -> Result<(u128, Option<Rect>)> {
         self.universe.tally(false).map(|tally| (tally.population, tally.bounds))
     }
 
     /// The population, and bounds that take in any marks too.
-    pub(crate) fn population_and_extent(&self) -> Result<(u64, Option<Rect>)> {
+    pub(crate) fn population_and_extent(&self) -> Result<(u128, Option<Rect>)> {
         self.universe.tally(false).map(|tally| (tally.population, tally.extent()))
     }
 
@@ -124,7 +126,7 @@ impl Board {
 
     /// Compares cell for cell with a board of the same size.
     pub(crate) fn has_same_cells(&self, other: &Self) -> Result<bool> {
-        self.universe.has_same_cells(&*other.universe, self.size.rect())
+        self.universe.has_same_cells(&*other.universe, self.rect())
     }
 
     /// Like `has_same_cells`, but it ignores the marks of a History or Super rule.
@@ -143,16 +145,16 @@ impl Board {
 
     /// How many cells are not in state 0 in each block, or the states if a block is one cell.
     pub(crate) fn count_in_blocks(&self, blocks: Blocks) -> Result<Vec<u32>> {
-        self.universe.count_in_blocks(blocks, self.size.rect())
+        self.universe.count_in_blocks(blocks, self.rect())
     }
 
     /// Each block's count or density, for the window to draw. A block's side is a power of two.
     pub(crate) fn block_densities(&self, blocks: Blocks) -> Result<Shading> {
-        self.universe.block_densities(blocks, self.size.rect())
+        self.universe.block_densities(blocks, self.rect())
     }
 
     /// The part of `area` that lies on the board.
     pub(super) fn clipped_to_board(&self, area: Rect) -> Option<Rect> {
-        area.intersection(self.size.rect())
+        area.intersection(self.rect())
     }
 }

@@ -33,7 +33,7 @@ impl Board {
     /// Its cells and its rule, as a pattern on the open board. Under B0, those are the
     /// [stored cells](Board).
     pub fn to_pattern(&self) -> Result<Pattern> {
-        let mut pattern = Pattern::from_cells(self.read_with_marks(self.size.rect())?, self.rule)?;
+        let mut pattern = Pattern::from_cells(self.read_with_marks(self.rect())?, self.rule)?;
         pattern.header.generation = self.rule.phase_at(self.generation);
         Ok(pattern)
     }
@@ -151,7 +151,7 @@ impl Board {
     /// Whether it is held as a tree that stands for so many cells that listing them takes seconds.
     pub(crate) fn is_tree_too_large_to_list(&self) -> Result<bool> {
         Ok(!self.engine.table_entry.has_tiles
-            && self.stored_population()? > (16 * self.memory_of_copy()).max(1 << 24))
+            && self.stored_population()? > (16 * self.memory_of_copy()).max(1 << 24).into())
     }
 
     pub(crate) fn file_header(&self, notes: &Notes) -> Header {
@@ -177,7 +177,7 @@ impl CellReader for Board {
 
     fn tree(&self, small_bytes: u64) -> Result<Option<Quadtree>> {
         let bytes = self.memory_of_copy();
-        let suits_tree = bytes <= small_bytes || self.stored_population()? / 16 > bytes;
+        let suits_tree = bytes <= small_bytes || self.stored_population()? / 16 > bytes.into();
         Ok(suits_tree.then(|| self.universe.tree()).flatten())
     }
 }

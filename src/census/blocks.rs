@@ -21,7 +21,7 @@ use crate::{Board, Edge, Rect, Result};
 
 const BLOCK_SIDE: i64 = 1024;
 /// A cluster is small if neither side of its bounding box is longer than this.
-const MAX_SMALL_CLUSTER_SIDE: u32 = 48;
+const MAX_SMALL_CLUSTER_SIDE: u64 = 48;
 /// A margin this wide holds any small cluster that enters the block, and all that can affect it.
 const BLOCK_MARGIN_CELLS: i64 =
     MAX_SMALL_CLUSTER_SIDE as i64 + TOUCH_DISTANCE + 2 * PASS_GENERATIONS as i64;
@@ -65,7 +65,7 @@ impl<'a> BlockClusterVisitor<'a> {
 
     /// The blocks that have live cells.
     pub fn occupied_blocks(&mut self, control: Control) -> Result<Vec<Rect>> {
-        let board = self.board.size().rect();
+        let board = self.board.rect();
         let mut places = BTreeSet::new();
         for part in self.board.parts(board) {
             control.check()?;
@@ -89,7 +89,7 @@ impl<'a> BlockClusterVisitor<'a> {
 
     /// Calls `visit` for each cluster in `block` or in its margin.
     pub fn visit(&mut self, block: Rect, mut visit: impl FnMut(ClusterInBlock)) -> Result<()> {
-        let (board, area) = (self.board.size().rect(), block.grown(BLOCK_MARGIN_CELLS));
+        let (board, area) = (self.board.rect(), block.grown(BLOCK_MARGIN_CELLS));
         self.grid.clear();
         let is_kept = |cell: &Point| !self.ignored_cells.contains(cell);
         self.grid.flip(self.board.read(area)?.iter().filter(is_kept));

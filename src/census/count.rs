@@ -103,7 +103,7 @@ pub fn count_objects(
         counter.count_block(&mut walk, block)?;
     }
     counter.separate_deferred_clusters(control)?;
-    let population = board.stored_population()?;
+    let population = super::countable_population(board)?;
     let is_settled = counter.is_settled(control)?;
     let mut objects = Vec::from_iter(counter.entries.into_values());
     objects.sort_by(|a, b| (b.count, &a.apgcode).cmp(&(a.count, &b.apgcode)));
@@ -192,12 +192,12 @@ impl ObjectCounter<'_> {
     /// Whether a boundary cell would kill some cell of an object within its period.
     fn touches_boundary_state(&self, placed: PlacedShape) -> Result<bool> {
         let Some(boundary) = self.boundary_bounds else { return Ok(false) };
-        let (object, board) = (self.catalogue.object(placed), self.board.size().rect());
+        let (object, board) = (self.catalogue.object(placed), self.board.rect());
         let period = object.orbit.period() as i64;
         let near = object.bounds_between_times(0, period).grown(1);
         // An object that crosses a seam may touch a boundary cell near another border of the board.
         // That is not worked out exactly, but assumed.
-        let reach = i64::from(near.width.max(near.height));
+        let reach = near.width.max(near.height) as i64;
         let has_seams = !matches!(self.board.edge(), Edge::Dead | Edge::Mirror);
         if has_seams && !board.contains(near) && !board.contains(boundary.grown(reach)) {
             return Ok(true);

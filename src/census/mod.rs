@@ -86,8 +86,7 @@ pub fn run_and_count(board: &mut Board, limit: u64, control: Control) -> Result<
         (PopulationSampler::starting_at_age(0), SeenStates::default(), 0);
     let (is_open, mut next_large_search) = (board.size() == Size::OPEN, 0);
     loop {
-        let (age, population) = (board.generation() - first, board.stored_population()?);
-        check_population_is_countable(board, population)?;
+        let (age, population) = (board.generation() - first, countable_population(board)?);
         sampler.push(population);
         let is_steady = population == 0 || sampler.last_samples_have_repeated(3);
         let hash = if is_steady { board.overview()?.hash } else { None };
@@ -136,7 +135,7 @@ fn find_large_objects(
     if !has_memory_for_analysis(board)? {
         return Ok(Vec::new());
     }
-    let mut cells = Vec::from_iter(board.read(board.size().rect())?.iter());
+    let mut cells = Vec::from_iter(board.read(board.rect())?.iter());
     if board.edge() == Edge::Torus && board.size() != Size::OPEN {
         torus::unwrap_at_widest_gaps(&mut cells, board.size());
     }
@@ -172,18 +171,20 @@ fn count_whole_board_as_one_object(
     Ok(())
 }
 
-/// Refuses a HashLife board that is too large. A census visits every live cell, and HashLife can
-/// hold far more cells than there is time to visit.
-fn check_population_is_countable(board: &Board, population: u64) -> Result<()> {
-    const MAX_CELLS: u64 = 1 << 36;
+/// The board's population. It refuses a HashLife board that is too large, since a census visits
+/// every live cell, and HashLife can hold far more cells than there is time to visit.
+fn countable_population(board: &Board) -> Result<u64> {
+    const MAX_CELLS: u128 = 1 << 36;
     const BYTES_PER_BLOCK: u64 = 64;
+    let population = board.stored_population()?;
     if board.engine().table_entry.has_tiles {
-        return Ok(());
+        return Ok(population as u64);
     } else if population > MAX_CELLS {
         return Err(invalid!(
             "a census on HashLife counts at most 2^36 cells, and there are {population}"
         ));
     }
     // The count of tiles is an upper bound for the count of blocks that have live cells.
-    board.engine().check_cell_list_bytes(board.tile_count().saturating_mul(BYTES_PER_BLOCK))
+    board.engine().check_cell_list_bytes(board.tile_count().saturating_mul(BYTES_PER_BLOCK))?;
+    Ok(population as u64)
 }

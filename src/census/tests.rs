@@ -14,7 +14,7 @@ use crate::{Board, Cells, Census, Edge, Engine, Error, Kind, Rect, Rule};
 fn census(board: &mut Board, limit: u64) -> Census {
     let census = board.census(limit, &NEVER_STOP).unwrap();
     let counted: u64 = census.objects.iter().map(|entry| entry.cells).sum();
-    assert_eq!((counted, census.population), (board.stored_population().unwrap(), counted));
+    assert_eq!((counted.into(), census.population), (board.stored_population().unwrap(), counted));
     census
 }
 

@@ -53,7 +53,7 @@ pub fn run(
         log::warn!("it had not settled by generation {generation}; -g says when to count");
     }
     let summary = console::format_table(&[
-        ("objects", numbers::count(objects.iter().map(|entry| entry.count).sum())),
+        ("objects", numbers::count(objects.iter().map(|entry| entry.count).sum::<u64>())),
         ("population", numbers::count(population)),
         ("generation", numbers::count(generation)),
         ("settled", if is_settled { "yes" } else { "not shown to be" }.to_owned()),

@@ -202,7 +202,7 @@ impl Check {
 
 impl ScriptLine {
     fn apply(self, board: &mut Board) -> crate::Result<()> {
-        let whole = board.size().rect();
+        let whole = board.rect();
         match self {
             Self::FillBoard => board.fill_soup(whole, 0.4, 1),
             Self::Paste(name, x, y) => {

@@ -57,7 +57,7 @@ impl Size {
     /// All the cells of a board of this size. Its top-left is (-⌊width/2⌋, -⌊height/2⌋).
     pub fn rect(self) -> Rect {
         let Self { width, height } = self;
-        Rect { x: -i64::from(width / 2), y: -i64::from(height / 2), width, height }
+        Rect::new(-i64::from(width / 2), -i64::from(height / 2), width.into(), height.into())
     }
 }
 
@@ -144,9 +144,9 @@ pub struct Rect {
     /// The top row.
     pub y: i64,
     /// The width, in cells.
-    pub width: u32,
+    pub width: u64,
     /// The height, in cells.
-    pub height: u32,
+    pub height: u64,
 }
 
 impl Rect {
@@ -156,14 +156,14 @@ impl Rect {
     /// let area = gpulife::Rect::new(-5, 0, 10, 2);
     /// assert_eq!((area.x, area.width), (-5, 10));
     /// ```
-    pub const fn new(x: i64, y: i64, width: u32, height: u32) -> Self {
+    pub const fn new(x: i64, y: i64, width: u64, height: u64) -> Self {
         Self { x, y, width, height }
     }
 
     /// Makes a rectangle from its edges. `right` and `bottom` are exclusive: they are the first
     /// column and row outside it.
     pub(crate) fn from_edges(x: i64, y: i64, right: i64, bottom: i64) -> Self {
-        let length = |start, end: i64| end.saturating_sub(start).clamp(0, u32::MAX.into()) as u32;
+        let length = |start, end: i64| end.max(start).abs_diff(start);
         Self { x, y, width: length(x, right), height: length(y, bottom) }
     }
 
@@ -174,7 +174,7 @@ impl Rect {
     /// The cell in the middle. Along a side of even length, it is the right or the lower of the two
     /// middle cells.
     pub(crate) fn middle(self) -> (i64, i64) {
-        (self.x + i64::from(self.width / 2), self.y + i64::from(self.height / 2))
+        (self.x + (self.width / 2) as i64, self.y + (self.height / 2) as i64)
     }
 
     /// The first column to the right of the rectangle.
@@ -184,7 +184,7 @@ impl Rect {
     /// assert_eq!(Rect::new(-5, 0, 10, 2).right(), 5);
     /// ```
     pub fn right(self) -> i64 {
-        self.x.saturating_add(self.width.into())
+        self.x.saturating_add_unsigned(self.width)
     }
 
     /// The first row below the rectangle.
@@ -194,22 +194,22 @@ impl Rect {
     /// assert_eq!(Rect::new(-5, 0, 10, 2).bottom(), 2);
     /// ```
     pub fn bottom(self) -> i64 {
-        self.y.saturating_add(self.height.into())
+        self.y.saturating_add_unsigned(self.height)
     }
 
-    /// How many cells the rectangle covers.
+    /// How many cells the rectangle covers, or `u64::MAX` if it covers more than that.
     ///
     /// ```
     /// # use gpulife::Rect;
     /// assert_eq!(Rect::new(-5, 0, 10, 2).area(), 20);
     /// ```
     pub fn area(self) -> u64 {
-        u64::from(self.width) * u64::from(self.height)
+        self.width.saturating_mul(self.height)
     }
 
     /// The fraction of the rectangle's cells that are alive, if `population` of them are.
-    pub(crate) fn density(self, population: u64) -> f64 {
-        population as f64 / self.area() as f64
+    pub(crate) fn density(self, population: u128) -> f64 {
+        population as f64 / (self.width as f64 * self.height as f64)
     }
 
     /// The cells that both rectangles cover, if there are any.
@@ -222,7 +222,7 @@ impl Rect {
     pub fn intersection(self, other: Self) -> Option<Self> {
         let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
         let common = Self::from_edges(self.x.max(other.x), self.y.max(other.y), right, bottom);
-        (common.area() > 0).then_some(common)
+        (common.width > 0 && common.height > 0).then_some(common)
     }
 
     /// The smallest rectangle that contains both rectangles.
@@ -293,7 +293,7 @@ impl Rect {
 pub struct Blocks {
     pub area: Rect,
     /// The side of a block, in cells.
-    pub side: u32,
+    pub side: u64,
     /// How many bit planes are counted. The counts of all the blocks for one plane come before
     /// those for the next. If a block is a single cell, this is 1, and its count is its state.
     pub planes: usize,
@@ -301,7 +301,7 @@ pub struct Blocks {
 
 impl Blocks {
     /// Divides `area` into blocks, for a rule whose cells have `planes` bit planes.
-    pub fn new(area: Rect, side: u32, planes: usize) -> Self {
+    pub fn new(area: Rect, side: u64, planes: usize) -> Self {
         Self { area, side, planes: if side == 1 { 1 } else { planes } }
     }
 
@@ -324,12 +324,13 @@ impl Blocks {
 
     /// How many blocks there are across, and how many down.
     pub fn across_and_down(self) -> [u32; 2] {
-        [self.area.width, self.area.height].map(|cells| cells.div_ceil(self.side))
+        [self.area.width, self.area.height]
+            .map(|cells| cells.div_ceil(self.side).try_into().unwrap_or(u32::MAX))
     }
 
     /// The blocks that touch `part`, or `None` if none does.
     pub fn covering(self, part: Rect) -> Option<Self> {
-        let (part, side) = (self.area.intersection(part)?, i64::from(self.side));
+        let (part, side) = (self.area.intersection(part)?, self.side as i64);
         let (x, y) =
             (part.x - (part.x - self.area.x) % side, part.y - (part.y - self.area.y) % side);
         Some(Self { area: Rect::from_edges(x, y, part.right(), part.bottom()), ..self })

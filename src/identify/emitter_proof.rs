@@ -222,7 +222,7 @@ impl ProofAttempt<'_> {
 }
 
 fn all_cells(board: &Board) -> Result<Cells> {
-    board.read(board.size().rect())
+    board.read(board.rect())
 }
 
 /// How many of the emitter's periods `object` takes to leave `area`, which moves with the emitter.

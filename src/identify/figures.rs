@@ -33,7 +33,7 @@ pub struct Figures {
     pub max_population: u64,
     /// For an oscillator, the width and height of a box round all its phases together. For a ship,
     /// the greatest width and the greatest height of any one phase.
-    pub bounding_box: Option<(u32, u32)>,
+    pub bounding_box: Option<(u64, u64)>,
     /// The symmetry that each phase has.
     pub symmetry: Option<Symmetry>,
     /// The isotropic rules with the fewest and the most transitions under which the pattern behaves
@@ -70,10 +70,9 @@ impl Figures {
 
     /// Runs the board for one period, and measures it. Returns `None` if the pattern is too large.
     pub(super) fn of(board: &mut Board, repeat: Repeat, control: Control) -> Result<Option<Self>> {
-        let (Repeat { period, displacement }, rule, whole) =
-            (repeat, board.rule(), board.size().rect());
+        let (Repeat { period, displacement }, rule, whole) = (repeat, board.rule(), board.rect());
         let max_cells = board.engine().max_bytes_for_cell_lists() / super::ANALYSIS_BYTES_PER_CELL;
-        if board.stored_population()? > max_cells.min(MAX_CELL_CHANGES_PER_PERIOD / 16) {
+        if board.stored_population()? > max_cells.min(MAX_CELL_CHANGES_PER_PERIOD / 16).into() {
             return Ok(None);
         }
         let first = board.read(whole)?;
@@ -108,7 +107,7 @@ impl Figures {
         }
 
         let envelope = bounds.iter().copied().reduce(Rect::union).unwrap_or_default();
-        let greatest = |side: fn(&Rect) -> u32| bounds.iter().map(side).max().unwrap_or(0);
+        let greatest = |side: fn(&Rect) -> u64| bounds.iter().map(side).max().unwrap_or(0);
         let bounding_box = match displacement {
             (0, 0) => (envelope.width, envelope.height),
             _ => (greatest(|it| it.width), greatest(|it| it.height)),

@@ -124,7 +124,7 @@ impl LargeObjectFinder<'_> {
         let (mut past, mut phase_bounds, mut cells_in_all_phases) =
             (PastGenerations::default(), None, 0);
         for age in 0..=self.max_period {
-            let (population, Some(bounds)) = board.population_and_bounds()? else { break };
+            let (population, Some(bounds)) = super::population_and_bounds(&board)? else { break };
             if let Some(repeat) = past.find(&board, population, bounds, self.control)? {
                 // If a later generation recurs first, the cells are in a cycle that lacks the start.
                 let envelope: Option<Rect> = phase_bounds.filter(|_| repeat.period == age);

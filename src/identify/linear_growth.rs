@@ -67,7 +67,7 @@ fn growth_continues_on_hashlife(run: RunSoFar, growth: LinearGrowth) -> Result<b
     let RunSoFar { board, history, control, .. } = run;
     let memory = board.engine().max_bytes_for_cell_lists().min(MAX_HASHLIFE_BYTES);
     let (engine, cells) =
-        (Engine::hashlife().with_memory_limit(memory), board.read_with_marks(board.size().rect())?);
+        (Engine::hashlife().with_memory_limit(memory), board.read_with_marks(board.rect())?);
     let mut ahead = Board::open_board_with(&engine, board.rule(), board.generation(), cells)?;
     let (first, horizon) =
         (ahead.generation(), generations_to_look_ahead(board, growth.period as u64)?);
@@ -79,7 +79,7 @@ fn growth_continues_on_hashlife(run: RunSoFar, growth: LinearGrowth) -> Result<b
     {
         let outcome = runner.run(first + (1 << leg), |ahead| {
             let predicted = history.predicted_population(growth, ahead.generation() - first);
-            holds = u128::from(ahead.stored_population()?) == predicted;
+            holds = ahead.stored_population()? == predicted;
             if holds { Ok(u64::MAX) } else { Err(Error::Cancelled) }
         });
         if !holds {
@@ -98,7 +98,7 @@ fn growth_continues_on_hashlife(run: RunSoFar, growth: LinearGrowth) -> Result<b
 fn generations_to_look_ahead(board: &Board, period: u64) -> Result<u64> {
     // The extent includes the boundary cells of a History or Super rule, which can stop growth too.
     let extent = board.extent()?.unwrap_or_default();
-    let size = u64::from(extent.width) + u64::from(extent.height);
+    let size = extent.width + extent.height;
     let for_period = size.saturating_mul(period).saturating_mul(period);
     Ok(for_period.min(MAX_LOOKAHEAD_GENERATIONS).max(size * MIN_LOOKAHEAD_PER_CELL_OF_SIZE))
 }

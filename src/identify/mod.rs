@@ -30,7 +30,7 @@ use crate::board::Saved;
 use crate::objects::{self, Orbit, Point, torus};
 use crate::platform::control::Control;
 use crate::run::{Runner, first_generation_where};
-use crate::{Board, Cells, Edge, Result, Size};
+use crate::{Board, Cells, Edge, Rect, Result, Size, invalid};
 pub use emitter::{Emission, Emitter};
 pub use figures::Figures;
 pub use identity::{Growth, Identity, Kind};
@@ -42,7 +42,7 @@ use quadratic_growth::QuadraticGrowthCheck;
 use settling::SettlingCheck;
 
 /// An object that is wider or taller than this gets no apgcode.
-const MAX_SIDE_FOR_APGCODE: u32 = 10_000;
+const MAX_SIDE_FOR_APGCODE: u64 = 10_000;
 /// Roughly the memory that it takes to measure or to separate a pattern, for each live cell.
 const ANALYSIS_BYTES_PER_CELL: u64 = 200;
 /// A pattern whose parts give it a longer period than this is not run through that period, and so
@@ -74,14 +74,14 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
     // comes back or meets a wall.
     let mut is_in_open_space = board.size() == Size::OPEN;
     loop {
-        let (now, (population, bounds)) = (board.generation(), board.population_and_bounds()?);
+        let (now, (population, bounds)) = (board.generation(), population_and_bounds(&board)?);
         let unknown = Identity { population, examined: now, ..Identity::default() };
         let Some(bounds) = bounds else {
             let (period, onset, displacement) = (Some(1), Some(now), Some((0, 0)));
             return Ok(Identity { kind: Kind::Dies, period, onset, displacement, ..unknown });
         };
         history.push(population, bounds);
-        is_in_open_space &= board.size().rect().contains(bounds.grown(board.rule().range().into()));
+        is_in_open_space &= board.rect().contains(bounds.grown(board.rule().range().into()));
         let found = |kind, period, onset: u64| {
             let population = history.populations[(onset - first) as usize];
             Identity { kind, period, onset: Some(onset), population, ..unknown.clone() }
@@ -145,10 +145,21 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
     }
 }
 
+/// The board's population and bounds. It fails if the population is too large for the 64 bits in
+/// which populations are recorded, summed and subtracted.
+fn population_and_bounds(board: &Board) -> Result<(u64, Option<Rect>)> {
+    match board.population_and_bounds()? {
+        (population, bounds) if population <= 1 << 62 => Ok((population as u64, bounds)),
+        (population, _) => Err(invalid!(
+            "a pattern is identified only while it has at most 2^62 cells, and this has {population}"
+        )),
+    }
+}
+
 /// Whether the board has a boundary cell, which kills its neighbours. That is the only mark of a
 /// History or Super rule that affects live cells.
 fn has_boundary_state_cell(board: &Board) -> Result<bool> {
-    for part in board.parts(board.size().rect()) {
+    for part in board.parts(board.rect()) {
         if part?.boundary_state_runs().next().is_some() {
             return Ok(true);
         }
@@ -159,7 +170,7 @@ fn has_boundary_state_cell(board: &Board) -> Result<bool> {
 /// Whether there is enough memory to split the pattern into objects.
 pub fn has_memory_for_analysis(board: &Board) -> Result<bool> {
     Ok(board.stored_population()?
-        <= board.engine().max_bytes_for_cell_lists() / ANALYSIS_BYTES_PER_CELL)
+        <= u128::from(board.engine().max_bytes_for_cell_lists() / ANALYSIS_BYTES_PER_CELL))
 }
 
 /// Advances the board by one period, and says whether its cells are then the same but for the move.

@@ -31,7 +31,7 @@ struct MovingPart {
 /// Whether `board`, whose population grows with `period`, is one source with objects that never
 /// meet it or each other.
 pub fn no_parts_will_collide(board: &Board, period: u64, control: Control) -> Result<bool> {
-    let earlier = FxHashSet::from_iter(board.read(board.size().rect())?.states());
+    let earlier = FxHashSet::from_iter(board.read(board.rect())?.states());
     let was_there = |cells: &[CellWithState], (dx, dy): Point| {
         cells.iter().all(|&(x, y, state)| earlier.contains(&(x - dx, y - dy, state)))
     };
@@ -73,7 +73,7 @@ fn objects_and_emitter_cells(
 ) -> Result<(Vec<MovingPart>, Vec<CellWithState>)> {
     let (rule, generation) = (board.rule(), board.generation());
     let finder = LargeObjectFinder { rule, generation, max_period, control };
-    let (cells, range) = (board.read(board.size().rect())?, i64::from(rule.range()));
+    let (cells, range) = (board.read(board.rect())?, i64::from(rule.range()));
     let (mut objects, mut source) = (Vec::new(), Vec::new());
     for cells in
         grouping::group_nearby_items(cells.states().collect(), 2 * range, rect_of_cell, |_, _| true)

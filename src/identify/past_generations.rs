@@ -98,7 +98,9 @@ impl PastGenerations {
 /// Whether two bounding boxes could belong to the same shape. A box that spans over half of a torus
 /// may belong to a small shape that lies across the seam, so its length proves nothing.
 fn may_bound_same_shape(one: Rect, another: Rect, size: Size) -> bool {
-    let alike = |one: u32, another: u32, side: u32| one == another || one.max(another) > side / 2;
+    let alike = |one: u64, another: u64, side: u32| {
+        one == another || one.max(another) > u64::from(side / 2)
+    };
     alike(one.width, another.width, size.width())
         && alike(one.height, another.height, size.height())
 }

@@ -29,7 +29,7 @@ pub struct LinearGrowth {
 impl PopulationHistory {
     pub fn push(&mut self, population: u64, bounds: Rect) {
         self.populations.push(population);
-        self.width_plus_height_by_age.push(u64::from(bounds.width) + u64::from(bounds.height));
+        self.width_plus_height_by_age.push(bounds.width + bounds.height);
     }
 
     /// How many generations the last entry is after the first.

@@ -42,7 +42,7 @@ impl QuadraticGrowthCheck {
             let copy = ahead.take().map_or_else(|| board.try_clone(), Ok)?;
             let ahead = ahead.insert(copy);
             Runner::new(ahead, control).run_to(generation)?;
-            ahead.population()
+            super::population_and_bounds(ahead).map(|(population, _)| population)
         };
         for due in (0..u64::BITS).rev().map(|halvings| limit >> halvings & !1) {
             self.last_age_tried = due;

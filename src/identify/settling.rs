@@ -46,10 +46,10 @@ impl SettlingCheck {
             return Ok(None);
         }
         // A pattern that fills a bounded board has no room for objects that keep clear of the edge.
-        if !board.size().rect().contains(board.extent()?.unwrap_or_default().grown(1)) {
+        if !board.rect().contains(board.extent()?.unwrap_or_default().grown(1)) {
             return Ok(None);
         }
-        let cells = board.read(board.size().rect())?;
+        let cells = board.read(board.rect())?;
         let max_period = age.clamp(OBJECT_PERIOD_LIMIT_RANGE.0, OBJECT_PERIOD_LIMIT_RANGE.1);
         if is_steady {
             let separation = Separation::of(&cells, rule, generation, max_period, control)?;
@@ -116,7 +116,7 @@ impl SettledPattern {
 
     /// Whether the objects stay in place, and never come near the edge of `board`.
     pub fn stays_clear_of_edge(&self, board: &Board) -> bool {
-        let area = board.size().rect();
+        let area = board.rect();
         self.objects.iter().all(|it| !it.orbit.is_ship() && area.contains(it.extent().grown(1)))
     }
 
@@ -177,7 +177,7 @@ impl SettledPattern {
             let time = -((self.generation - generation) as i64);
             let traced =
                 Cells::from_points(self.objects.iter().flat_map(|object| object.cells_at(time)))?;
-            if board.read(board.size().rect())? != traced {
+            if board.read(board.rect())? != traced {
                 onset = generation + 1;
             }
         }

@@ -69,7 +69,7 @@ pub fn unwrap_at_widest_gaps(cells: &mut [Point], size: Size) -> Rect {
         *cell =
             (x + (cell.0 - x).rem_euclid(width.into()), y + (cell.1 - y).rem_euclid(height.into()));
     }
-    Rect { x, y, width, height }
+    Rect { x, y, ..size.rect() }
 }
 
 /// Finds the longest run of empty rows or columns round an axis of `length`. Returns the length of
@@ -81,7 +81,7 @@ fn widest_empty_gap(lines: &LineTotals, length: u32) -> Option<(i64, i64)> {
 
 /// Whether a pattern with these bounds is too small to affect itself round the torus.
 pub fn fits_without_touching_itself(bounds: Rect, size: Size) -> bool {
-    bounds.width + 2 <= size.width() && bounds.height + 2 <= size.height()
+    bounds.width + 2 <= size.rect().width && bounds.height + 2 <= size.rect().height
 }
 
 /// Wraps a position or a distance into the coordinates of a board that is `length` cells long.

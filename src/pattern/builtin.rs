@@ -113,8 +113,7 @@ impl Builtin {
 pub(super) fn parse_centred(text: &str) -> Pattern {
     let mut pattern = Pattern::read(text.as_bytes()).expect("built-in patterns parse");
     let bounds = pattern.cells.bounds().unwrap_or_default();
-    pattern.header.anchor =
-        Anchor::Boxed { width: bounds.width.into(), height: bounds.height.into() };
+    pattern.header.anchor = Anchor::Boxed { width: bounds.width, height: bounds.height };
     pattern
 }
 

@@ -25,7 +25,7 @@ pub struct BoardToSave<'a> {
     pub size: Size,
     pub edge: Edge,
     pub rule: Rule,
-    pub population: u64,
+    pub population: u128,
     /// The bounds of the cells that are not in state 0.
     pub bounds: Rect,
     /// The bounds of the live cells, which leave out the dead marks of a History or Super rule.
@@ -70,7 +70,7 @@ impl BoardToSave<'_> {
                 ByteSize(limit)
             ))
         };
-        check(self.population / 8)?;
+        check((self.population / 8).try_into().unwrap_or(u64::MAX))?;
         let mut bytes = 0;
         for band in self.cells.bands(self.bounds) {
             self.control.check()?;

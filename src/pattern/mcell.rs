@@ -125,7 +125,7 @@ fn centre_on_board(
     (header.size, header.edge) =
         (Some(size), Some(if settings.is_torus { Edge::Torus } else { Edge::Dead }));
     let (board, bounds) = (size.rect(), cells.bounds().unwrap_or_default());
-    let margin = |side: u32, length: u32| i64::from((side + 1).saturating_sub(length) / 2);
+    let margin = |side: u64, length: u64| ((side + 1).saturating_sub(length) / 2) as i64;
     let dx = board.x + margin(board.width, bounds.width);
     let dy = board.y + margin(board.height, bounds.height);
     header.anchor =

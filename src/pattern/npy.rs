@@ -74,7 +74,7 @@ pub fn read_3d_array(mut input: impl Read) -> Result<impl Iterator<Item = Result
             "soups are an array in C order of shape (soups, y, x), with sides from 1 to 4096, and this one has shape {shape:?} in {order:?} order"
         ));
     };
-    let (area, mut bytes) = (Rect::new(0, 0, width as u32, height as u32), Vec::new());
+    let (area, mut bytes) = (Rect::new(0, 0, width, height), Vec::new());
     Ok((0..count).map(move |_| {
         element.read_states(&mut input, area, &mut bytes)?;
         if bytes.iter().all(|state| [0, u8::MAX].contains(state)) {
@@ -97,7 +97,7 @@ pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
     let area = saved_area(contents);
     npyz::WriteOptions::new_header_only()
         .dtype(<u8 as npyz::AutoSerialize>::default_dtype())
-        .shape(&[area.height.into(), area.width.into()])
+        .shape(&[area.height, area.width])
         .writer(&mut *out)
         .write_header_only()?;
     let is_inverted =
@@ -118,7 +118,7 @@ pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
 pub(super) fn check(contents: &BoardToSave) -> Result<()> {
     true_cells::check_edge(contents.size, contents.edge, contents.rule)?;
     let area = saved_area(contents);
-    check_cell_count(area.width.into(), area.height.into())
+    check_cell_count(area.width, area.height)
 }
 
 /// The area that is saved: all of a bounded board, or the bounds of the cells on the open board.

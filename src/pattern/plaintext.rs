@@ -17,7 +17,7 @@ use crate::{Result, Rule, Size, invalid};
 
 const MAX_WRITTEN_BYTES: u64 = 4 << 30;
 /// Golly cuts a line at this length, and so misreads a wider pattern.
-const GOLLY_MAX_LINE_LENGTH: u32 = 20_000;
+const GOLLY_MAX_LINE_LENGTH: u64 = 20_000;
 
 pub(super) fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>> {
     let is_life_105 = preamble.has_life_heading || preamble.next_block_position.is_some();

@@ -26,7 +26,7 @@ impl SoupStart {
     /// states.
     pub fn centred(cells: &Cells) -> Result<Self> {
         let bounds @ Rect { width, height, .. } = cells.bounds().unwrap_or_default();
-        if width.max(height) > Self::MAX_SIDE
+        if width.max(height) > Self::MAX_SIDE.into()
             || cells.population() > Self::MAX_CELLS
             || cells.planes() > 1
         {

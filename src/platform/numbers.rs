@@ -2,11 +2,12 @@
 
 use std::num::NonZeroU64;
 
-use indicatif::HumanCount;
+use itertools::Itertools;
 
 /// Formats a count with commas: `1234567` becomes `1,234,567`.
-pub fn count(number: u64) -> String {
-    HumanCount(number).to_string()
+pub fn count(number: impl Into<u128>) -> String {
+    let digits = number.into().to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
 }
 
 /// Formats a rate with three significant digits and a metric prefix, such as `28.4 G`.

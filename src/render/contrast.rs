@@ -69,8 +69,8 @@ impl Contrast {
 
 /// The density at which a block of `side` × `side` cells gets the full colour, in a view that is
 /// mostly empty. `mean_density` is the density of the whole pattern.
-pub fn density_for_full_colour(mean_density: f64, side: u32) -> f32 {
-    let four_more_cells = 4.0 / f64::from(side).powi(2);
+pub fn density_for_full_colour(mean_density: f64, side: u64) -> f32 {
+    let four_more_cells = 4.0 / (side as f64).powi(2);
     (1.5 * mean_density + four_more_cells).min(0.7) as f32
 }
 

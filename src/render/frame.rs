@@ -13,7 +13,7 @@ const MAX_UNALIGNED_BLOCK_SIDE: u32 = 32;
 const PREFERRED_SIDE_PIXELS: u32 = 800;
 const MAX_PIXELS_PER_CELL: u32 = 16;
 /// A board this small is shown whole, however little of it is alive.
-const MAX_SIDE_SHOWN_WHOLE: u32 = 256;
+const MAX_SIDE_SHOWN_WHOLE: u64 = 256;
 
 /// The rectangle of cells that a picture shows, and its scale. The cells are counted in square
 /// blocks of `cells_per_pixel` a side. Zoomed out, a block is one pixel. Zoomed in, a block is one
@@ -23,13 +23,13 @@ pub struct Frame {
     pub area: Rect,
     /// At least one of `pixels_per_cell` and `cells_per_pixel` is 1.
     pub pixels_per_cell: u32,
-    pub cells_per_pixel: u32,
+    pub cells_per_pixel: u64,
 }
 
 impl Frame {
     /// A frame that shows `area` of the `board` in at most `max_side` blocks a side.
     pub fn new(area: Rect, board: Rect, max_side: u32) -> Self {
-        if area.width.max(area.height) <= max_side * MAX_UNALIGNED_BLOCK_SIDE {
+        if area.width.max(area.height) <= u64::from(max_side * MAX_UNALIGNED_BLOCK_SIDE) {
             Self::fitted_to_area(area, max_side)
         } else {
             Self::aligned_to_power_of_two(area, board, max_side)
@@ -38,8 +38,9 @@ impl Frame {
 
     fn fitted_to_area(area: Rect, max_side: u32) -> Self {
         let side = area.width.max(area.height);
-        let pixels_per_cell = (PREFERRED_SIDE_PIXELS / side).clamp(1, MAX_PIXELS_PER_CELL);
-        Self { area, pixels_per_cell, cells_per_pixel: side.div_ceil(max_side) }
+        let pixels_per_cell =
+            ((u64::from(PREFERRED_SIDE_PIXELS) / side) as u32).clamp(1, MAX_PIXELS_PER_CELL);
+        Self { area, pixels_per_cell, cells_per_pixel: side.div_ceil(max_side.into()) }
     }
 
     /// A frame that covers `area` with blocks whose side is a power of two, on a grid that starts
@@ -61,7 +62,7 @@ impl Frame {
     pub fn with_cell_size(self, wanted: Option<u32>) -> Self {
         let Some(wanted) = wanted else { return self };
         let Rect { width, height, .. } = self.area;
-        let max = MAX_SIDE_PIXELS / width.max(height);
+        let max = (u64::from(MAX_SIDE_PIXELS) / width.max(height)) as u32;
         if wanted > max {
             log::warn!(
                 "a picture is at most {MAX_SIDE_PIXELS} pixels a side, so its {width}x{height} cells are smaller than asked"
@@ -72,14 +73,14 @@ impl Frame {
 
     /// The same frame with cells as large as fit in `max_side` pixels.
     pub fn enlarged_within(self, max_side: u32) -> Self {
-        let max = max_side / self.area.width.max(self.area.height);
+        let max = (u64::from(max_side) / self.area.width.max(self.area.height)) as u32;
         Self { pixels_per_cell: max.clamp(1, MAX_PIXELS_PER_CELL), ..self }
     }
 
     /// A frame with the same scale and grid as this one, made of the blocks that touch `area`. The
     /// area may lie outside this frame.
     pub fn blocks_covering(self, area: Rect) -> Self {
-        let block = i64::from(self.cells_per_pixel);
+        let block = self.cells_per_pixel as i64;
         let snapped = |cell: i64, origin: i64| cell - (cell - origin).rem_euclid(block);
         let (left, top) = (snapped(area.x, self.area.x), snapped(area.y, self.area.y));
         Self { area: Rect::from_edges(left, top, area.right(), area.bottom()), ..self }
@@ -91,14 +92,14 @@ impl Frame {
 
     /// The top-left cell of the block at `index`. Blocks are numbered row by row.
     pub fn top_left_of_block(self, index: usize) -> (i64, i64) {
-        let (columns, side) = (self.blocks_across_and_down()[0], i64::from(self.cells_per_pixel));
+        let (columns, side) = (self.blocks_across_and_down()[0], self.cells_per_pixel as i64);
         let (column, row) = ((index % columns) as i64, (index / columns) as i64);
         (self.area.x + column * side, self.area.y + row * side)
     }
 
     /// The index of the block that holds a cell, or `None` if the cell is outside the frame.
     pub fn block_index_of(self, (x, y): (i64, i64)) -> Option<usize> {
-        let block = |offset: i64| offset as usize / self.cells_per_pixel as usize;
+        let block = |offset: i64| (offset as u64 / self.cells_per_pixel) as usize;
         let is_inside = self.area.contains(Rect::of_cell((x, y)));
         is_inside.then(|| {
             block(y - self.area.y) * self.blocks_across_and_down()[0] + block(x - self.area.x)
@@ -109,26 +110,29 @@ impl Frame {
     /// and otherwise the `live` cells with a margin.
     pub fn area_to_show(board: Rect, live: Option<Rect>) -> Rect {
         let live = live.unwrap_or_default();
-        if board.width.max(board.height) <= MAX_SIDE_SHOWN_WHOLE || live.area() >= board.area() / 2
-        {
+        let area = |it: Rect| u128::from(it.width) * u128::from(it.height);
+        let is_mostly_in_use = area(live) >= area(board) / 2;
+        if board.width.max(board.height) <= MAX_SIDE_SHOWN_WHOLE || is_mostly_in_use {
             return board;
         }
-        let margin = 2 + i64::from(live.width.max(live.height) / 50);
+        let margin = 2 + (live.width.max(live.height) / 50) as i64;
         live.grown(margin).intersection(board).unwrap_or(board)
     }
 
     /// The picture's width and height, in pixels.
     pub fn size_in_pixels(self) -> (u32, u32) {
-        let pixels = |cells: u32| cells.div_ceil(self.cells_per_pixel) * self.pixels_per_cell;
+        let pixels =
+            |cells: u64| cells.div_ceil(self.cells_per_pixel) as u32 * self.pixels_per_cell;
         (pixels(self.area.width), pixels(self.area.height))
     }
 
     /// The frame cut into slices from the top down, each of at most `rows` rows of blocks.
     pub fn horizontal_slices(self, rows: u32) -> impl Iterator<Item = Self> {
-        let height = rows * self.cells_per_pixel;
-        (0..self.area.height).step_by(height as usize).map(move |above| {
+        let height = self.cells_per_pixel.saturating_mul(rows.into());
+        (0..self.area.height.div_ceil(height)).map(move |slice| {
+            let above = slice * height;
             let height = height.min(self.area.height - above);
-            Self { area: Rect { height, ..self.area.moved(0, above.into()) }, ..self }
+            Self { area: Rect { height, ..self.area.moved(0, above as i64) }, ..self }
         })
     }
 
@@ -190,7 +194,7 @@ impl Frame {
     /// The number of blocks across and down.
     pub fn blocks_across_and_down(self) -> [usize; 2] {
         [self.area.width, self.area.height]
-            .map(|cells| cells.div_ceil(self.cells_per_pixel) as usize)
+            .map(|cells| cells.div_ceil(self.cells_per_pixel).try_into().unwrap_or(usize::MAX))
     }
 }
 
@@ -203,7 +207,7 @@ mod tests {
     use crate::{Edge, Engine, Rule};
 
     fn any_area() -> impl Strategy<Value = Rect> {
-        (-500..200i64, -450..100i64, 1..300u32, 1..300u32)
+        (-500..200i64, -450..100i64, 1..300u64, 1..300u64)
             .prop_map(|(x, y, width, height)| Rect::new(x, y, width, height))
     }
 
@@ -222,7 +226,7 @@ mod tests {
             let early = Frame::aligned_to_power_of_two(live, size.rect(), max_side).blocks_covering(live);
             let last = Frame::aligned_to_power_of_two(live.union(later), size.rect(), max_side);
             let counts = last.count_cells(&board).unwrap();
-            prop_assert_eq!(u64::from(counts.iter().sum::<u32>()), board.population().unwrap());
+            prop_assert_eq!(u128::from(counts.iter().sum::<u32>()), board.population().unwrap());
             prop_assert_eq!(&last.merge_counts_from(early, &early.count_cells(&board).unwrap(), 1), &counts);
             let slices = last.horizontal_slices(7).flat_map(|slice| slice.count_cells(&board).unwrap());
             prop_assert_eq!(slices.collect::<Vec<_>>(), counts);

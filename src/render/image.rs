@@ -19,7 +19,7 @@ const ROWS_SAMPLED_FOR_CONTRAST: usize = 8;
 
 /// Reports the percentage that is done to `control`.
 pub fn save_png(board: &Board, path: &Path, style: &PictureStyle, control: Control) -> Result<()> {
-    let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
+    let (whole, (population, live)) = (board.rect(), board.population_and_extent()?);
     let all = Frame::area_to_show(whole, live);
     let (dx, dy) = style.view_offset_at(board.generation());
     let area = style.view_clipped_to(whole)?.map_or(all, |view| view.moved(dx, dy));
@@ -43,10 +43,10 @@ pub fn save_png(board: &Board, path: &Path, style: &PictureStyle, control: Contr
     let contrast = frame.contrast(&sample, &[], all.density(population));
     // Rows of hexagons overlap, so draw them all at once. Hexagons are drawn only when zoomed in,
     // so there are never many rows.
-    let rows_at_once = if raster.has_hexagons { frame.area.height } else { ROWS_AT_ONCE };
+    let rows_at_once = if raster.has_hexagons { frame.area.height as u32 } else { ROWS_AT_ONCE };
     for slice in frame.horizontal_slices(rows_at_once) {
         control.report_progress(
-            100 * slice.area.y.abs_diff(frame.area.y) / u64::from(frame.area.height),
+            (100.0 * (slice.area.y - frame.area.y) as f64 / frame.area.height as f64) as u64,
         );
         control.yield_and_check()?;
         let mut pixels = raster.colour_indices(slice, &slice.count_cells(board)?, &[], contrast);

@@ -72,7 +72,7 @@ impl Rasteriser {
 
     /// Writes the labels of `generation` on the `pixels` of `frame`.
     pub fn add_labels(&self, pixels: &mut [u8], frame: Frame, generation: u64) {
-        let zoom = f64::from(frame.pixels_per_cell) / f64::from(frame.cells_per_pixel);
+        let zoom = f64::from(frame.pixels_per_cell) / frame.cells_per_pixel as f64;
         let mut canvas = Canvas { pixels, width: self.size(frame).0 as usize };
         for label in &self.labels {
             let Some(height) = label.visible_height_at(zoom, generation) else { continue };
@@ -112,14 +112,14 @@ impl Rasteriser {
         let [across, down] =
             if self.has_hexagons { hexagons::screen_position_of(point) } else { point };
         let (left, top) = self.corner_offset(frame);
-        let scale = f64::from(frame.pixels_per_cell) / f64::from(frame.cells_per_pixel);
+        let scale = f64::from(frame.pixels_per_cell) / frame.cells_per_pixel as f64;
         [(across + left) * scale, (down + top) * scale]
     }
 
     /// How far the top-left corner of the frame's area is from the picture's corner, in widths of a
     /// cell. It is zero for squares, but hexagons reach to the left of that corner and above it.
     fn corner_offset(&self, frame: Frame) -> (f64, f64) {
-        if self.has_hexagons { (f64::from(frame.area.height) / 2.0, 0.15) } else { (0.0, 0.0) }
+        if self.has_hexagons { (frame.area.height as f64 / 2.0, 0.15) } else { (0.0, 0.0) }
     }
 
     pub fn without_bold_lines(self) -> Self {

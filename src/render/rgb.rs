@@ -29,7 +29,7 @@ pub fn image_of(
     if !(1..=MAX_SIDE_PIXELS).contains(&longest_side) {
         return Err(invalid!("a picture is from 1 to {MAX_SIDE_PIXELS} pixels a side"));
     }
-    let (whole, (population, live)) = (board.size().rect(), board.population_and_extent()?);
+    let (whole, (population, live)) = (board.rect(), board.population_and_extent()?);
     let all = Frame::area_to_show(whole, live);
     let style = PictureStyle { theme, view: area, ..PictureStyle::default() };
     let area = style.view_clipped_to(whole)?.unwrap_or(all);

@@ -155,10 +155,10 @@ impl Script {
             Some(zoom) => {
                 (self.viewer_size_pixels[axis].unwrap_or(DEFAULT_VIEWER_SIDE_PIXELS) / zoom).ceil()
             }
-            None => [fitted.width, fitted.height][axis].into(),
+            None => [fitted.width, fitted.height][axis] as f64,
         };
         let [x, y] = [0, 1].map(|axis| (centre[axis] - cells(axis) / 2.0).round() as i64);
-        Some(Rect::new(x, y, cells(0) as u32, cells(1) as u32))
+        Some(Rect::new(x, y, cells(0) as u64, cells(1) as u64))
     }
 
     /// How far the view has moved by `generation`, in cells.
@@ -225,7 +225,7 @@ impl<'a> ScriptReader<'a> {
     /// malformed.
     fn read_command(&mut self, command: &str) -> Option<()> {
         let Rect { x, y, width, height } = self.pattern_bounds;
-        let middle = [x as f64 + f64::from(width) / 2.0, y as f64 + f64::from(height) / 2.0];
+        let middle = [x as f64 + width as f64 / 2.0, y as f64 + height as f64 / 2.0];
         match command {
             "T" => self.is_in_later_waypoint |= self.read_number()? > 0.0,
             "PAUSE" | "POI" => self.is_in_later_waypoint = true,

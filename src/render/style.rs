@@ -31,7 +31,7 @@ impl PictureStyle {
 
     /// The style that a pattern's `script` asks for. `board` must hold that pattern.
     pub fn of(mut script: Script, board: &Board) -> Result<Self> {
-        let (default_style, whole) = (Self::default(), board.size().rect());
+        let (default_style, whole) = (Self::default(), board.rect());
         let pattern = if script.centre.is_some() { board.pattern_box()? } else { Rect::default() };
         let view = script.view(pattern).and_then(|view| view.intersection(whole));
         // Only the open board gets a moving view, which would soon leave a bounded board.

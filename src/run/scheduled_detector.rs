@@ -26,8 +26,8 @@ pub struct ScheduledRepeatDetector {
     sampled_hashes: SeenStates,
     /// The samples' populations. Counting is quicker than hashing, so during a burst the board is
     /// hashed only if its population is one of these.
-    sampled_populations: FxHashSet<u64>,
-    lowest_population: Option<u64>,
+    sampled_populations: FxHashSet<u128>,
+    lowest_population: Option<u128>,
     /// Whether the last sample's population was well under every earlier one, as a young soup's is.
     /// Such a board is unlikely to be in a cycle yet.
     is_population_falling: bool,

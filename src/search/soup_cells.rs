@@ -19,7 +19,7 @@ const SHIP_CLEARANCE_CELLS: i64 = PASS_GENERATIONS as i64 + TOUCH_DISTANCE;
 const DETACH_INTERVAL_GENERATIONS: u64 = 8 * PASS_GENERATIONS as u64;
 /// A chunk is searched for a ship only if all its changes in the last pass fit a square of this
 /// side.
-const MAX_CHANGED_SIDE_FOR_SHIP: u32 = 12;
+const MAX_CHANGED_SIDE_FOR_SHIP: u64 = 12;
 /// A ship is detached only if it has this many cells of extra room, so that it is not reattached at
 /// once.
 const EXTRA_CLEARANCE_CELLS: i64 = 3;

@@ -56,8 +56,8 @@ impl BlockCounts {
         if part.width > side || !area.contains(part) {
             return None;
         }
-        let block = |offset: i64, length: u32| {
-            (offset as u32 % side + length <= side).then_some((offset as u32 / side) as usize)
+        let block = |offset: i64, length: u64| {
+            (offset as u64 % side + length <= side).then_some((offset as u64 / side) as usize)
         };
         let (column, row) =
             (block(part.x - area.x, part.width)?, block(part.y - area.y, part.height)?);
@@ -68,7 +68,7 @@ impl BlockCounts {
     pub fn add_counts(&mut self, part: Blocks, counts: &[u32]) {
         let Blocks { area, side, .. } = self.blocks;
         let [left, top] = [part.area.x - area.x, part.area.y - area.y]
-            .map(|cells| (cells / i64::from(side)) as usize);
+            .map(|cells| (cells / side as i64) as usize);
         let [columns, rows] = part.across_and_down().map(|count| count as usize);
         for (index, counts) in counts.chunks(columns).enumerate() {
             let first =
@@ -82,7 +82,7 @@ impl BlockCounts {
     /// Counts a word of 64 cells from `plane`, whose bit 0 is the cell at (`x`, `y`). Every set bit
     /// must lie within the area.
     pub fn add_word(&mut self, x: i64, y: i64, mut word: u64, plane: usize) {
-        let (area, side) = (self.blocks.area, i64::from(self.blocks.side));
+        let (area, side) = (self.blocks.area, self.blocks.side as i64);
         let (x, row) = (x - area.x, ((y - area.y) / side) as usize);
         let (weight, first) = if side == 1 {
             (1 << plane.saturating_sub(1), 0)
@@ -91,7 +91,7 @@ impl BlockCounts {
         };
         while word != 0 {
             let column = (x + i64::from(word.trailing_zeros())) / side;
-            let beyond = word & u64::MAX.unbounded_shl(((column + 1) * side - x) as u32);
+            let beyond = word & u64::MAX.unbounded_shl(((column + 1) * side - x).min(64) as u32);
             let count = &mut self.values[first + row * self.columns + column as usize];
             *count = count.saturating_add((word ^ beyond).count_ones() * weight);
             word = beyond;

@@ -29,7 +29,7 @@ pub fn apply(model: &mut Model, action: EditAction) {
 /// Applies `action` to the editor, and returns any command that the simulation must carry out.
 fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
     let Model { state, dialog, wants_clipboard, .. } = model;
-    let (board, camera) = (state.status.size.rect(), state.view.camera);
+    let (board, camera) = (state.status.board_rect(), state.view.camera);
     match action {
         EditAction::Cut => return if_selected(state, Command::Copy { cut: true }),
         EditAction::Copy => return if_selected(state, Command::Copy { cut: false }),
@@ -131,7 +131,7 @@ fn place_paste(model: &mut Model, keeps_floating: bool) -> Result<()> {
     let State { editor, status, view, .. } = &mut model.state;
     let Some(paste) = &editor.paste else { return Ok(()) };
     let (cells, area, mode) = (paste.cells_for_rule(status.rule)?, paste.area(), editor.paste_mode);
-    let pixels = f64::from(area.width.max(area.height)) * view.camera.pixels_per_cell();
+    let pixels = area.width.max(area.height) as f64 * view.camera.pixels_per_cell();
     if !view.camera.shows_single_cells() && pixels < MIN_PASTE_PIXELS {
         model.state.show_notice(ZOOM_IN_TO_EDIT);
         return Ok(());

@@ -17,7 +17,7 @@ const FLY_TO_MARGIN: i64 = 16;
 pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewAction) {
     use ViewAction::{Drag, FitBoard, FlyTo, Pan, Zoom, ZoomIn, ZoomOut};
     let (status, view) = (&state.status, &mut state.view);
-    let (board, middle) = (status.size.rect(), view.camera.viewport.map(|length| length / 2.0));
+    let (board, middle) = (status.board_rect(), view.camera.viewport.map(|length| length / 2.0));
     // Moving the view by hand ends any tracking. Zooming ends only auto-fit.
     view.tracking.take_if(|tracking| match action {
         FlyTo(_) | Pan(..) | Drag(_) | FitBoard => true,

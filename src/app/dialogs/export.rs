@@ -56,7 +56,7 @@ impl ExportForm {
                     .div_ceil(DEFAULT_FRAMES)
                     .max(step_size.generations().min(generations)),
             },
-            view: view.camera.visible_region(status.size.rect()).map(|region| region.area),
+            view: view.camera.visible_region(status.board_rect()).map(|region| region.area),
             selection: editor.selection,
         }
     }

@@ -29,10 +29,10 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 fn plot(ui: &mut Ui, state: &State) {
     let (populations, is_log) = (&state.status.populations, state.settings.has_log_scale);
-    let height = |population: u64| {
+    let height = |population: u128| {
         if is_log { (population.max(1) as f64).log10() } else { population as f64 }
     };
-    let point = |&(generation, population): &(u64, u64)| [generation as f64, height(population)];
+    let point = |&(generation, population): &(u64, u128)| [generation as f64, height(population)];
     let points = Vec::from_iter(populations.0.iter().map(point));
     let highest = points.iter().map(|[_, height]| *height).fold(1.0, f64::max);
     let first = points.first().map_or(0.0, |[generation, _]| *generation);
@@ -59,7 +59,7 @@ fn plot(ui: &mut Ui, state: &State) {
             let (HoverPosition::NearDataPoint { position, .. }
             | HoverPosition::Elsewhere { position }) = hover;
             let (generation, population) = populations.nearest(position.x)?;
-            let [generation, population] = [generation, population].map(numbers::count);
+            let (generation, population) = (numbers::count(generation), numbers::count(population));
             Some(format!("Generation {generation}: population {population}"))
         })
         .show_grid([false, true])
@@ -92,7 +92,7 @@ fn plot(ui: &mut Ui, state: &State) {
 /// Grid lines from `low` to `high` at multiples of a round step (1, 2, 5, 10, 20 and so on). The
 /// step is the smallest that crosses the range in at most `max_steps`.
 fn round_marks((low, high): (f64, f64), max_steps: f64) -> Vec<GridMark> {
-    let steps = (0..20).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+    let steps = (0..40).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
     let step_size = { steps }.find(|step| max_steps * step >= high - low).unwrap_or(high);
     let first = (low / step_size).ceil();
     let values = (0..=max_steps as u32).map(|index| (first + f64::from(index)) * step_size);

@@ -37,7 +37,7 @@ pub fn show(painter: &Painter, state: &State) {
         }
     } else if let Some(cell) = state.pointer_cell.map(Rect::of_cell)
         && view.camera.pixels_per_cell() >= MIN_CELL_PIXELS_FOR_MARKERS
-        && status.size.rect().contains(cell)
+        && status.board_rect().contains(cell)
     {
         let line = Stroke::new(1.0, theme::colour(state.palette().border));
         painter.add(Shape::closed_line(view.outline(cell), line));

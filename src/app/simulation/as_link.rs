@@ -72,7 +72,7 @@ impl Document {
     }
 
     fn link_with_rle_of(&self, board: &Board) -> Result<Option<Link>> {
-        if board.max_bytes_to_read(board.size().rect())? > MAX_CELL_BYTES {
+        if board.max_bytes_to_read(board.rect())? > MAX_CELL_BYTES {
             return Ok(None);
         }
         let mut rle = Vec::new();

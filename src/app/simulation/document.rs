@@ -278,7 +278,7 @@ impl Document {
     /// wire.
     pub fn draw(&mut self, mut cells: Vec<(i64, i64)>, state: u8) -> Result<()> {
         self.history.check_board()?;
-        cells.retain(|&cell| self.board.size().rect().contains(Rect::of_cell(cell)));
+        cells.retain(|&cell| self.board.rect().contains(Rect::of_cell(cell)));
         let Some(area) = cells.iter().map(|&cell| Rect::of_cell(cell)).reduce(Rect::union) else {
             return Ok(());
         };

@@ -44,7 +44,7 @@ impl UserEdit {
                 edit_areas(board, &areas, |board| mode.paste(board, &cells, &areas))
             }
             Self::EraseOutside(area) => {
-                let outside = board.size().rect().without(area);
+                let outside = board.rect().without(area);
                 edit_areas(board, &outside, |board| {
                     outside.iter().try_for_each(|&it| board.erase(it))
                 })
@@ -112,8 +112,7 @@ pub fn does_not_fit(what: &str, Rect { width, height, .. }: Rect) -> Error {
 fn on_new_grid(board: &Board, size: Size, edge: Edge, rule: Rule) -> Result<Board> {
     let header =
         Header { generation: board.generation(), anchor: Anchor::Loose, ..Header::default() };
-    let cells =
-        board.read_with_marks(board.size().rect())?.after_rule_change(board.rule(), rule)?;
+    let cells = board.read_with_marks(board.rect())?.after_rule_change(board.rule(), rule)?;
     let overrides = Overrides { size: Some(size), edge: Some(edge), rule: Some(rule) };
     Board::with_pattern(board.engine(), Pattern::new(header, cells), overrides)
 }

@@ -21,7 +21,7 @@ use crate::{Cells, Census, Edge, Engine, Identity, Notes, Rect, Result, Rule, Si
 
 /// A board of up to this many cells a side opens with all of it in view. A larger board opens with
 /// the view fitted to its live cells.
-const MAX_SIDE_SHOWN_WHOLE: u32 = 256;
+const MAX_SIDE_SHOWN_WHOLE: u64 = 256;
 const VIEW_OF_EMPTY_BOARD: Rect = Rect { x: -50, y: -35, width: 100, height: 70 };
 
 #[derive(Clone, PartialEq)]
@@ -196,7 +196,7 @@ pub struct Status {
     /// The generation, population and bounds are all measured at one moment. While the board runs,
     /// that moment may be earlier than the one in `density_map`.
     pub generation: u64,
-    pub population: u64,
+    pub population: u128,
     pub bounds: Option<Rect>,
     pub state_under_pointer: Option<u8>,
     pub populations: Populations,
@@ -232,9 +232,14 @@ pub struct Status {
 }
 
 impl Status {
+    /// Every position at which the board can have a cell.
+    pub fn board_rect(&self) -> Rect {
+        self.size.rect()
+    }
+
     /// The area to fit into the view when the board has just been opened.
     pub fn opening_view(&self) -> Rect {
-        let board = self.size.rect();
+        let board = self.board_rect();
         let is_small = board.width.max(board.height) <= MAX_SIDE_SHOWN_WHOLE;
         if is_small { board } else { self.bounds.unwrap_or(VIEW_OF_EMPTY_BOARD) }
     }

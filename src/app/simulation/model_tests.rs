@@ -124,7 +124,7 @@ impl Model {
 /// they are, even where the selection passes over them.
 fn carry_a_selection(document: &mut Document, model: &mut Model, random: &mut fastrand::Rng) {
     let mut area =
-        Rect::new(random.i64(-6..6), random.i64(-6..6), random.u32(1..7), random.u32(1..7));
+        Rect::new(random.i64(-6..6), random.i64(-6..6), random.u64(1..7), random.u64(1..7));
     let (mut lifted, rest): (Points, Points) =
         model.present().cells.iter().partition(|&&cell| area.contains(Rect::of_cell(cell)));
     document.select(Some(area));

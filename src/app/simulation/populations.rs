@@ -12,11 +12,11 @@ const MAX_JOINED_DIVISOR: u64 = 100;
 
 /// Pairs of a generation and its population, in order of generation.
 #[derive(Clone, Default)]
-pub struct Populations(pub Vec<(u64, u64)>);
+pub struct Populations(pub Vec<(u64, u128)>);
 
 impl Populations {
     /// Adds a point, unless there is already a point at this generation or a later one.
-    pub fn add(&mut self, generation: u64, population: u64) {
+    pub fn add(&mut self, generation: u64, population: u128) {
         if self.0.last().is_some_and(|&(last, _)| last >= generation) {
             return;
         }
@@ -50,18 +50,18 @@ impl Populations {
         self.0.splice(..replaced, start.0);
     }
 
-    pub fn up_to(&self, generation: u64) -> &[(u64, u64)] {
+    pub fn up_to(&self, generation: u64) -> &[(u64, u128)] {
         &self.0[..self.0.partition_point(|&(own, _)| own <= generation)]
     }
 
     /// The points of several runs in a row, thinned if there are many.
-    pub fn joined<'a>(runs: impl Iterator<Item = &'a [(u64, u64)]> + Clone) -> Self {
+    pub fn joined<'a>(runs: impl Iterator<Item = &'a [(u64, u128)]> + Clone) -> Self {
         let spacing = runs.clone().map(<[_]>::len).sum::<usize>().div_ceil(MAX_POINTS).max(1);
         Self(runs.flat_map(|points| points.iter().copied().step_by(spacing)).collect())
     }
 
-    pub fn nearest(&self, generation: f64) -> Option<(u64, u64)> {
-        let distance = |point: &(u64, u64)| (point.0 as f64 - generation).abs();
+    pub fn nearest(&self, generation: f64) -> Option<(u64, u128)> {
+        let distance = |point: &(u64, u128)| (point.0 as f64 - generation).abs();
         self.0.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 

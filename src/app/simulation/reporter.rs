@@ -57,7 +57,7 @@ pub struct Reporter {
     last_pointed_cell: Option<((i64, i64), u8)>,
     painter: DensityPainter,
     /// The generation, population and bounds when the cells were last counted.
-    count: (u64, u64, Option<Rect>),
+    count: (u64, u128, Option<Rect>),
     map_refresh: Refresh,
     count_refresh: Refresh,
     /// If the board is part of the way through a step of many generations, when that step began.
@@ -202,14 +202,14 @@ impl Reporter {
             && live.width <= area.width
             && live.height <= area.height
         {
-            let spare = |outer: u32, inner: u32| (i64::from(outer) - i64::from(inner)) / 2;
+            let spare = |outer: u64, inner: u64| (outer as i64 - inner as i64) / 2;
             (area.x, area.y) =
                 (live.x - spare(area.width, live.width), live.y - spare(area.height, live.height));
         }
         // Clip the region to the board, because the window may have asked for it while another
         // board was open.
         self.view.region = self.view.region.and_then(|region| {
-            Some(VisibleRegion { area: region.area.intersection(board.size().rect())?, ..region })
+            Some(VisibleRegion { area: region.area.intersection(board.rect())?, ..region })
         });
         let margin =
             if is_busy { DensityMap::MARGIN_WHEN_RUNNING } else { DensityMap::MARGIN_WHEN_PAUSED };
@@ -280,7 +280,7 @@ impl Reporter {
             generations_per_second: self.rates.0,
             cell_updates_per_second: self.rates.1,
             periodicity: document.detector.periodicity,
-            selection: selection.and_then(|it| it.area.intersection(board.size().rect())),
+            selection: selection.and_then(|it| it.area.intersection(board.rect())),
             is_selection_floating: selection.is_some_and(|it| it.is_floating()),
             can_undo: document.can_undo(),
             can_redo: document.can_redo(),

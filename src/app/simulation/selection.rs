@@ -125,7 +125,7 @@ impl Selection {
         pivot: (i64, i64),
         board: &mut Board,
     ) -> Result<(Self, Option<UndoRecord>)> {
-        let whole = board.size().rect();
+        let whole = board.rect();
         if whole.intersection(area).is_none()
             || cells.bounds().is_some_and(|it| !whole.contains(it))
         {

@@ -27,8 +27,8 @@ pub mod area {
     }
 
     pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Rect, D::Error> {
-        let (x, y, width, height): (i64, i64, u32, u32) = Deserialize::deserialize(from)?;
-        near::<D::Error>(width.max(height).into())?;
+        let (x, y, width, height): (i64, i64, u64, u64) = Deserialize::deserialize(from)?;
+        near::<D::Error>(width.max(height).try_into().unwrap_or(i64::MAX))?;
         Ok(Rect { x: near::<D::Error>(x)?, y: near::<D::Error>(y)?, width, height })
     }
 }

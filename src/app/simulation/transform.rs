@@ -42,7 +42,7 @@ impl Turn {
         };
         let turned = orientation.of(area);
         // Rounding towards zero brings the area back to its place after four turns.
-        let spare = |old: u32, new: u32| (i64::from(old) - i64::from(new)) / 2;
+        let spare = |old: u64, new: u64| (old as i64 - new as i64) / 2;
         let dx = area.x + spare(area.width, turned.width) - turned.x;
         let dy = area.y + spare(area.height, turned.height) - turned.y;
         Ok((cells.oriented(orientation)?.moved(dx, dy)?, turned.moved(dx, dy)))
@@ -78,7 +78,7 @@ pub fn advanced(cells: Cells, rule: Rule, generation: u64) -> Result<Cells> {
         Overrides::default(),
     )?;
     alone.step(rule.background_period())?;
-    alone.read_with_marks(alone.size().rect())
+    alone.read_with_marks(alone.rect())
 }
 
 #[cfg(test)]

@@ -59,7 +59,7 @@ impl RunningSums {
                 [columns.start, rows.start, columns.end, rows.end].map(i64::from);
             let near =
                 Rect::from_edges(left, top, right, bottom).moved(source.x.into(), source.y.into());
-            near.intersection(Rect::new(0, 0, region.width, region.height))
+            near.intersection(Rect::new(0, 0, region.width.into(), region.height.into()))
         };
         let occupied = region.sources.iter().filter_map(occupied).reduce(Rect::union)?;
         Some(occupied.grown(self.rule.range.into()))
@@ -88,7 +88,12 @@ impl RunningSums {
         };
         let (sources, targets) = (within(&region.sources, area), within(&region.targets, stepped));
         let bitmap = self.live_cell_bitmap(
-            &Region { width: area.width, height: area.height, sources, targets: Vec::new() },
+            &Region {
+                width: area.width as u32,
+                height: area.height as u32,
+                sources,
+                targets: Vec::new(),
+            },
             tiles,
         );
         let stepped = stepped.moved(-area.x, -area.y);
@@ -106,7 +111,7 @@ impl RunningSums {
         let mut bitmap =
             Bitmap { words: vec![0; words_per_row * region.height as usize], words_per_row };
         let mut rows = [ReadingOrderRow::default(); _];
-        let area = Rect { x: 0, y: 0, width: region.width, height: region.height };
+        let area = Rect::new(0, 0, region.width.into(), region.height.into());
         for source in region.sources.iter().filter(|it| !tiles[it.slot].activity.live.is_empty()) {
             let cells = &tiles[source.slot].cells;
             let alive = (self.planes > 1).then(|| {

@@ -70,18 +70,19 @@ impl ThinBackend {
     pub fn new(level: Level, rule: Rule, edge: Edge, board: Rect) -> Option<Self> {
         let (lines, length) = (board.width.min(board.height), board.width.max(board.height));
         let is_transposed = board.width < board.height;
-        (rule.is_life_like() && lines <= MAX_BOARD_THICKNESS && length >= MIN_BOARD_LENGTH).then(
-            || Self {
-                level,
-                edge,
-                is_transposed,
-                lines_per_tile: lines as usize,
-                kernels: kernels(level, rule, is_transposed),
-                lines: Vec::new(),
-                activities: Vec::new(),
-                segments: Vec::new(),
-            },
-        )
+        (rule.is_life_like()
+            && lines <= MAX_BOARD_THICKNESS.into()
+            && length >= MIN_BOARD_LENGTH.into())
+        .then(|| Self {
+            level,
+            edge,
+            is_transposed,
+            lines_per_tile: lines as usize,
+            kernels: kernels(level, rule, is_transposed),
+            lines: Vec::new(),
+            activities: Vec::new(),
+            segments: Vec::new(),
+        })
     }
 
     fn tiles_per_plane(&self) -> usize {

@@ -87,7 +87,7 @@ impl Totals {
         let [left, top, right, bottom] = [self.left, self.top, self.right, self.bottom];
         let bounds = Rect::from_edges(left.into(), top.into(), right.into(), bottom.into());
         Tally {
-            population,
+            population: population.into(),
             bounds: (population > 0).then_some(bounds),
             hash: join(self.hash_low, self.hash_high),
             ..Tally::default()

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::{Board, Rect, Result};
 
 const SAMPLED_SQUARES: usize = 12;
-const SAMPLE_SIDE: u32 = 96;
+const SAMPLE_SIDE: u64 = 96;
 const COMPARED_BLOCK_SIDE: i64 = 16;
 /// The ash of Life has 2.9% of its cells alive.
 const MIN_DENSITY_OF_SOUP: f64 = 0.015;
@@ -17,8 +17,8 @@ const MIN_DENSITY_UNDER_RULE_TABLE: f64 = 0.3;
 pub fn is_dense_and_random(board: &Board, extent: Option<Rect>) -> Result<bool> {
     let Some(bounds) = extent else { return Ok(false) };
     let mut random = fastrand::Rng::with_seed(board.generation());
-    let mut start = |first: i64, length: u32| {
-        let anywhere = first + i64::from(random.u32(..=length.saturating_sub(SAMPLE_SIDE)));
+    let mut start = |first: i64, length: u64| {
+        let anywhere = first + random.u64(..=length.saturating_sub(SAMPLE_SIDE)) as i64;
         anywhere - anywhere.rem_euclid(COMPARED_BLOCK_SIDE)
     };
     let mut blocks = FxHashMap::<(i64, i64), [u16; COMPARED_BLOCK_SIDE as usize]>::default();

@@ -45,7 +45,7 @@ impl Chooser {
             AddedCells::Soup(area) => ((area.area() >> (2 * TILE_SIDE_LOG2)).max(1), area.area()),
         };
         let (here, old_tiles) = (EngineKind::of(board), board.tile_count());
-        if is_sparse_enough_for_tree(tiles, cells, board.rule)
+        if is_sparse_enough_for_tree(tiles, cells.into(), board.rule)
             && !matches!(addition, AddedCells::Soup(_))
         {
             // A small addition to a large board is not worth counting that board's cells for.
@@ -53,7 +53,7 @@ impl Chooser {
                 && tiles >= old_tiles / 16
                 && is_sparse_enough_for_tree(
                     tiles + old_tiles,
-                    cells + board.stored_population()?,
+                    u128::from(cells) + board.stored_population()?,
                     board.rule,
                 );
             return Ok(moves.then_some(EngineKind::HashLife));
@@ -72,7 +72,7 @@ impl Chooser {
     }
 }
 
-fn is_sparse_enough_for_tree(tiles: u64, cells: u64, rule: Rule) -> bool {
+fn is_sparse_enough_for_tree(tiles: u64, cells: u128, rule: Rule) -> bool {
     let (tiles, slowdown) = (tiles as f64, speed::slowdown_relative_to_life(rule));
     rule.range() == 1
         && tiles * slowdown >= MIN_TILES_FOR_TREE

@@ -80,7 +80,7 @@ fn a_bitmap_replaces_an_area_and_reads_back() {
                 cells_of(area, &Vec::from_iter(places(area).map(bit)))
             };
             let outside = |board: &Board| {
-                board.population().unwrap() - board.read(area).unwrap().population()
+                board.population().unwrap() - u128::from(board.read(area).unwrap().population())
             };
             let (before, written) = (outside(&board), cells_in(&bitmap));
             board.write_bitmap(area, &bitmap).unwrap();

@@ -59,7 +59,7 @@ proptest! {
         (x, y) in (-200..50i64, -200..50i64),
         side in prop_oneof![1..80u32, (0..8u32).prop_map(|power| 1 << power)],
     ) {
-        let blocks = Blocks { area: Rect { x, y, width: 300, height: 170 }, side, planes: 1 };
+        let blocks = Blocks { area: Rect { x, y, width: 300, height: 170 }, side: u64::from(side), planes: 1 };
         let [tiles, tree] = [Engine::cpu(), Engine::hashlife()]
             .map(|engine| patch_of_soup(&engine, Size::OPEN, Rule::default(), 2).count_in_blocks(blocks).unwrap());
         prop_assert_eq!(tree, tiles);

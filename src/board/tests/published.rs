@@ -38,7 +38,7 @@ fn the_gosper_gun_adds_a_glider_every_30_generations() {
         let mut board = board(&engine, "gosper-gun");
         for gliders in (0..40).chain([1000 / one_in(10) as u64]) {
             board.step(30 * gliders - board.generation()).unwrap();
-            assert_eq!(board.population().unwrap(), 36 + 5 * gliders);
+            assert_eq!(board.population().unwrap(), 36 + 5 * u128::from(gliders));
         }
     }
 }

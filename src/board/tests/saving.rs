@@ -23,7 +23,8 @@ fn any_board(size: Size, patch: Size, densities: &[f64]) -> impl Strategy<Value 
             for ((width, height), (across, down), density) in patches {
                 let dx = across % (size.width() - width + 1);
                 let dy = down % (size.height() - height + 1);
-                let area = Rect { width, height, ..size.rect() }.moved(dx.into(), dy.into());
+                let area = Rect { width: width.into(), height: height.into(), ..size.rect() }
+                    .moved(dx.into(), dy.into());
                 board.fill_stored_soup(area, density, seed).unwrap();
             }
             board

@@ -164,7 +164,7 @@ pub fn summary_of(cells: &Cells) -> Summary {
         bits.fold(key, |all, bit| all ^ key.rotate_left(7 + 7 * bit))
     };
     let hash = cells.states().map(key).fold(0, |hash, key| hash ^ key);
-    Summary { population: cells.population(), bounds: cells.bounds(), hash }
+    Summary { population: cells.population().into(), bounds: cells.bounds(), hash }
 }
 
 /// Any rule at all: totalistic, with or without B0, non-totalistic or a random table.

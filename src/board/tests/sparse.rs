@@ -27,7 +27,7 @@ fn corner() -> i64 {
 
 fn wrapped(cells: &Cells, dx: i64, dy: i64, size: Size) -> Cells {
     let board = size.rect();
-    let wrap = |at: i64, start: i64, length: u32| start + (at - start).rem_euclid(length.into());
+    let wrap = |at: i64, start: i64, length: u64| start + (at - start).rem_euclid(length as i64);
     let moved = |(x, y)| (wrap(x + dx, board.x, board.width), wrap(y + dy, board.y, board.height));
     Cells::from_points(cells.iter().map(moved)).unwrap()
 }

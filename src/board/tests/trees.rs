@@ -33,7 +33,7 @@ proptest! {
         let engines = [Engine::cpu(), Engine::hashlife(), Engine::reference()];
         for writer in &engines {
             let mut board = Board::new(writer, size, Edge::Torus, Rule::default()).unwrap();
-            board.fill_soup(Rect { x, y, width, height }, density, 1).unwrap();
+            board.fill_soup(Rect { x, y, width: width.into(), height: height.into() }, density, 1).unwrap();
             let file = written(&board, Format::Macrocell);
             for reader in &engines {
                 prop_assert_eq!(all_cells(&open(reader, &file).unwrap()), all_cells(&board));

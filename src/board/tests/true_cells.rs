@@ -43,7 +43,10 @@ fn a_soup_runs_as_in_a_batch_on_every_engine() {
                 assert!(states(&board) == cells, "{board:?} on {engine:?}");
                 assert!(batch.cells(Packing::Bits).unwrap() == bits);
                 assert!(npy(&board).unwrap().ends_with(&cells));
-                assert_eq!(board.population().unwrap(), u64::from(batch.populations().unwrap()[0]));
+                assert_eq!(
+                    board.population().unwrap(),
+                    u128::from(batch.populations().unwrap()[0])
+                );
                 board
                     .step(1)
                     .and_then(|()| batch.step(1, Updating::default(), &NEVER_STOP))

@@ -28,7 +28,7 @@ impl BatchWorkload {
     pub const SIDE: u32 = 64;
 
     pub fn name(self) -> String {
-        let (boards, side) = (numbers::count(self.boards.into()), Self::SIDE);
+        let (boards, side) = (numbers::count(self.boards), Self::SIDE);
         let rules = if self.rule.is_some() { "one rule" } else { "a rule each" };
         format!("batch of {boards} boards of {side}x{side}, {rules}")
     }

@@ -159,7 +159,7 @@ fn warm_up(board: &mut Board) -> Result<()> {
 /// Checks the bottom-right corner, since a second copy of the largest board would not fit. A soup's
 /// cells depend only on their positions, so the reference can compute that patch alone.
 fn last_corner_is_right(board: &Board) -> Result<bool> {
-    let (whole, side) = (board.size().rect(), i64::from(PATCH_SIDE));
+    let (whole, side) = (board.rect(), i64::from(PATCH_SIDE));
     let (right, bottom) = (whole.right(), whole.bottom());
     let patch =
         Rect::from_edges((right - side).max(whole.x), (bottom - side).max(whole.y), right, bottom);

@@ -65,7 +65,7 @@ impl<'a> Outputs<'a> {
         target: Option<u64>,
     ) -> Result<Self> {
         let picture_style = options.pictures.picture_style(Script::of(&notes, board)?, board)?;
-        picture_style.view_clipped_to(board.size().rect()).map_err(usage_error)?;
+        picture_style.view_clipped_to(board.rect()).map_err(usage_error)?;
         let animation = |path| {
             let animation = Animation::new(path, board, picture_style.clone())
                 .with_context(|| cannot_write_message(path))?;

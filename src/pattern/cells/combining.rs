@@ -34,7 +34,7 @@ impl Cells {
     /// The cells of `area` that are not in this set.
     pub(crate) fn inverted_in(&self, area: Rect) -> Result<Self> {
         let mut full = CellsBuilder::default();
-        (area.y..area.bottom()).try_for_each(|y| full.add_run(area.x, y, area.width.into()))?;
+        (area.y..area.bottom()).try_for_each(|y| full.add_run(area.x, y, area.width as i64))?;
         full.finish()?.without(self)
     }
 

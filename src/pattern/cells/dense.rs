@@ -8,7 +8,7 @@ use crate::{Rect, Result};
 
 /// The lowest bit of each of eight bytes.
 const LOWEST_BIT_OF_EACH_BYTE: u64 = 0x0101_0101_0101_0101;
-const MAX_CELLS_PER_PIECE: u32 = 1 << 22;
+const MAX_CELLS_PER_PIECE: u64 = 1 << 22;
 
 impl Cells {
     /// Reads a byte for each cell of `area`, in reading order. The area must not be empty.

@@ -29,7 +29,7 @@ const MAX_JSON_HEADER_BYTES: u32 = 64 << 20;
 const COMPRESSION_LEVEL: i32 = 1;
 /// A board with up to this many cells is always saved as strips, which every release of gpulife can
 /// open. A larger one is saved as a quadtree if that is much smaller.
-const MAX_CELLS_IN_STRIPS: u64 = 1 << 22;
+const MAX_CELLS_IN_STRIPS: u128 = 1 << 22;
 
 /// The JSON header. Its fields define the file format, so it uses none of the program's own types.
 #[derive(Serialize, Deserialize)]

@@ -28,8 +28,9 @@ fn any_board(sizes: Vec<Size>) -> impl Strategy<Value = Board> {
             let mut board = Board::with_pattern(&Engine::cpu(), empty, overrides).unwrap();
             for (across, down, width, height, density) in patches {
                 let part = |share: f64, length: u32| (share * f64::from(length)) as i64;
-                let area = crate::Rect { width, height, ..size.rect() }
-                    .moved(part(across, size.width()), part(down, size.height()));
+                let area =
+                    crate::Rect { width: width.into(), height: height.into(), ..size.rect() }
+                        .moved(part(across, size.width()), part(down, size.height()));
                 board.fill_soup(area, density, generation).unwrap();
             }
             board

@@ -8,9 +8,9 @@ use crate::{Board, Rect, Result};
 
 /// A larger population is not separated into objects, so its spaceships count as part of the
 /// pattern.
-const MAX_CELLS_TO_SPLIT_INTO_OBJECTS: u64 = 5000;
+const MAX_CELLS_TO_SPLIT_INTO_OBJECTS: u128 = 5000;
 const MAX_SHIP_PERIOD: u64 = 32;
-const MIN_MARGIN_CELLS: u32 = 8;
+const MIN_MARGIN_CELLS: u64 = 8;
 
 pub struct FilmFraming {
     board_area: Rect,
@@ -29,7 +29,7 @@ pub struct FilmFraming {
 
 impl FilmFraming {
     pub fn new(board: &Board, view: Option<Rect>, max_side_pixels: u32) -> Result<Self> {
-        let (whole, bounds_of_all_cells) = (board.size().rect(), board.extent()?);
+        let (whole, bounds_of_all_cells) = (board.rect(), board.extent()?);
         let fixed_frame =
             view.or(
                 Some(Frame::area_to_show(whole, bounds_of_all_cells)).filter(|&area| area == whole)
@@ -61,7 +61,7 @@ impl FilmFraming {
         }
         self.frame_count += 1;
         let frame = self.frame();
-        let reach = frame.area.grown(frame.area.width.max(frame.area.height).into());
+        let reach = frame.area.grown(frame.area.width.max(frame.area.height) as i64);
         let kept = live.and_then(|live| live.intersection(reach));
         Ok(frame.blocks_covering(kept.unwrap_or(Rect::of_cell((frame.area.x, frame.area.y)))))
     }
@@ -92,7 +92,7 @@ impl FilmFraming {
     fn frame(&self) -> Frame {
         let with_margin = |focus: Rect| {
             let margin = MIN_MARGIN_CELLS.max(focus.width.max(focus.height) / 8);
-            focus.grown(margin.into()).intersection(self.bounds_of_all_cells?)
+            focus.grown(margin as i64).intersection(self.bounds_of_all_cells?)
         };
         let area =
             Frame::area_to_show(self.board_area, self.bounds_without_ships.and_then(with_margin));
@@ -100,12 +100,12 @@ impl FilmFraming {
     }
 }
 
-fn can_split_into_objects(board: &Board, population: u64) -> bool {
+fn can_split_into_objects(board: &Board, population: u128) -> bool {
     population <= MAX_CELLS_TO_SPLIT_INTO_OBJECTS && board.rule().has_separable_objects()
 }
 
 fn measure_without_ships(board: &Board) -> Result<Option<Rect>> {
-    let cells = board.read(board.size().rect())?;
+    let cells = board.read(board.rect())?;
     let Separation { objects, unresolved } =
         Separation::of(&cells, board.rule(), board.generation(), MAX_SHIP_PERIOD, Control::NONE)?;
     let at_rest = objects.iter().filter(|it| !it.orbit.is_ship()).map(|it| it.extent());

@@ -95,7 +95,7 @@ impl GifWriter {
                 (raster.pixel_of(frame, crop_corner)[axis] - view_corner[axis] + 0.01) as usize
             });
             let live = frame.live_counts(&counts);
-            let population = live.iter().map(|&count| u64::from(count)).sum();
+            let population = live.iter().map(|&count| u128::from(count)).sum();
             let contrast = frame.contrast(live, &heat, frame.area.density(population));
             let mut pixels = raster.colour_indices(frame, &counts, &heat, contrast);
             raster.add_labels(&mut pixels, frame, generation);

@@ -33,11 +33,8 @@ pub struct Animation {
 
 impl Animation {
     pub fn new(path: &Path, board: &Board, style: PictureStyle) -> Result<Self> {
-        let framing = FilmFraming::new(
-            board,
-            style.view_clipped_to(board.size().rect())?,
-            max_side_pixels(&style),
-        )?;
+        let framing =
+            FilmFraming::new(board, style.view_clipped_to(board.rect())?, max_side_pixels(&style))?;
         Ok(Self {
             file: AtomicFile::create(path)?,
             style,
@@ -63,7 +60,7 @@ impl Animation {
             FilmLoop::detect(&spool.frames).filter(|_| style.script.view_velocity.is_none());
         let followed = |ship: &FilmLoop| {
             let view = ship.view_around_ship(&spool.frames);
-            let fits = view.width.max(view.height) <= max_side_pixels(&style);
+            let fits = view.width.max(view.height) <= max_side_pixels(&style).into();
             (ship.is_spaceship() && fits).then(|| Frame::new(view, view, max_side_pixels(&style)))
         };
         let moving_view = film_loop.as_ref().and_then(followed);

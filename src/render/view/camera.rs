@@ -138,14 +138,14 @@ impl Camera {
 
     pub fn fit(&mut self, area: Rect) {
         self.centre = [(area.x, area.width), (area.y, area.height)]
-            .map(|(start, cells)| start as f64 + f64::from(cells) / 2.0);
+            .map(|(start, cells)| start as f64 + cells as f64 / 2.0);
         let zoom = self.zoom_to_fit(area);
         self.zoom = if zoom >= 1.0 { zoom.floor().min(MAX_FITTED_PIXELS_PER_CELL) } else { zoom };
     }
 
     fn zoom_to_fit(&self, area: Rect) -> f64 {
         let [width, height] = self.viewport.map(|pixels| pixels.max(1.0));
-        let [across, up] = self.screen_position_of([area.width.into(), -f64::from(area.height)]);
+        let [across, up] = self.screen_position_of([area.width as f64, -(area.height as f64)]);
         0.96 * (width / across).min(height / up.abs())
     }
 

@@ -25,7 +25,7 @@ impl DensityMap {
     /// `margin` is a fraction of the region's size.
     pub fn draw(gpu: &Gpu, board: &Board, region: VisibleRegion, margin: f64) -> Result<Self> {
         let max_texels = gpu.device.limits().max_texture_dimension_2d;
-        let area = area_to_draw(board.size().rect(), region, margin, max_texels.into());
+        let area = area_to_draw(board.rect(), region, margin, max_texels.into());
         let blocks = Blocks::new(area, 1 << region.level, board.rule().planes());
         let texture = match board.block_densities(blocks)? {
             Shading::Densities(texture) => texture,
@@ -48,12 +48,12 @@ fn area_to_draw(
     margin: f64,
     max: i64,
 ) -> Rect {
-    let along = |start: i64, length: u32, board_length: u32| {
-        let (first, end) = (start >> level, ((start + i64::from(length) - 1) >> level) + 1);
+    let along = |start: i64, length: u64, board_length: u64| {
+        let (first, end) = (start >> level, ((start + length as i64 - 1) >> level) + 1);
         let extra = (((end - first) as f64 * margin) as i64).min((max - (end - first)) / 2);
-        let board_end = ((i64::from(board_length) - 1) >> level) + 1;
+        let board_end = ((board_length as i64 - 1) >> level) + 1;
         let (first, end) = ((first - extra).max(0), (end + extra).min(board_end));
-        (first << level, ((end - first).min(max) as u32) << level)
+        (first << level, ((end - first).min(max) as u64) << level)
     };
     let (x, width) = along(area.x - board.x, area.width, board.width);
     let (y, height) = along(area.y - board.y, area.height, board.height);

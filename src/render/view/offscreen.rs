@@ -28,7 +28,7 @@ impl Offscreen {
         let renderer = Renderer::new(engine, FORMAT)?;
         let mut camera = Camera::new(pixels.map(f64::from));
         camera.is_hexagonal = board.rule().is_hexagonal();
-        camera.fit(board.size().rect());
+        camera.fit(board.rect());
         let (population, bounds) = board.population_and_bounds()?;
         Ok(Self {
             camera,
@@ -46,7 +46,7 @@ impl Offscreen {
         painter.wants_heat = palette.heat.is_some();
         let has_stepped =
             painter.density_map.as_ref().is_some_and(|it| it.generation != board.generation());
-        if let Some(region) = self.camera.visible_region(board.size().rect())
+        if let Some(region) = self.camera.visible_region(board.rect())
             && (has_stepped || !painter.covers(region))
         {
             let margin = if has_stepped {

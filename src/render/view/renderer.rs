@@ -72,7 +72,7 @@ impl Renderer {
         if board.engine().gpu_setup().is_some_and(|setup| !Arc::ptr_eq(&setup.gpu, &self.gpu)) {
             return Err(invalid!("the board is on another GPU engine than the renderer"));
         }
-        let (camera, whole) = (fitted(area, target.texture()), board.size().rect());
+        let (camera, whole) = (fitted(area, target.texture()), board.rect());
         let palette = theme.palette().for_rule(board.rule());
         self.painter.wants_heat = palette.heat.is_some();
         match camera.visible_region(whole) {
@@ -104,7 +104,7 @@ impl Renderer {
         let scene = Scene {
             camera,
             corner: [0.0; 2],
-            board: board.size().rect(),
+            board: board.rect(),
             edge: board.edge(),
             palette,
             has_grid: true,
@@ -119,7 +119,7 @@ impl Renderer {
 
 fn fitted(area: Rect, texture: &wgpu::Texture) -> Camera {
     let pixels = [texture.width(), texture.height()].map(f64::from);
-    let cells = [area.width, area.height].map(|cells| f64::from(cells.max(1)));
+    let cells = [area.width, area.height].map(|cells| cells.max(1) as f64);
     let zoom = (pixels[0] / cells[0]).min(pixels[1] / cells[1]);
     // Clamp to avoid overflow. A view that starts this far away is off the board in any case.
     let middle = |start: i64, length: f64| start.clamp(-1 << 40, 1 << 40) as f64 + length / 2.0;

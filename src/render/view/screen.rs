@@ -179,12 +179,12 @@ impl Scene<'_> {
             },
             padding: 0.0,
             idle_brightness: UNCHANGING_BLOCK_BRIGHTNESS,
-            pixels_per_texel: (scale * f64::from(1u32 << level)) as f32,
+            pixels_per_texel: (scale * f64::from(level).exp2()) as f32,
             pixels_per_cell: scale as f32,
             min_shade: MIN_SHADE_WHEN_SPARSE,
             full_density: contrast::density_for_full_colour(self.mean_density, 1 << level),
             view_start: [view.x - area.x, view.y - area.y].map(texels),
-            view_size: [view.width, view.height].map(i64::from).map(texels),
+            view_size: [view.width, view.height].map(u64::cast_signed).map(texels),
         }
     }
 }

@@ -33,7 +33,7 @@ pub fn around(size: Size, edge: Edge) -> Vec<BoardCopy> {
     let places = (-2..=2).flat_map(|row| (-2..=2).map(move |column| [column, row]));
     let copy = |place: [i64; 2]| {
         let (orientation, [dx, dy]) = placement(size, edge, place);
-        let (x, y) = (place[0] * i64::from(board.width), place[1] * i64::from(board.height));
+        let (x, y) = (place[0] * board.width as i64, place[1] * board.height as i64);
         BoardCopy { orientation, area: board.moved(x + dx, y + dy) }
     };
     places.filter(|&place| place != [0, 0]).map(copy).collect()

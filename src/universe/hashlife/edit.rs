@@ -170,7 +170,7 @@ pub struct AreaClipper {
     keeps_inside: bool,
     /// The masked node, for each node and each part of it that the area covers. A long border cuts
     /// equal nodes in the same way many times.
-    cached_results: FxHashMap<(NodeId, [u32; 4]), NodeId>,
+    cached_results: FxHashMap<(NodeId, [u64; 4]), NodeId>,
 }
 
 impl AreaClipper {
@@ -189,7 +189,7 @@ impl AreaClipper {
         else {
             return Ok(if inside.is_some() == self.keeps_inside { node } else { NodeId::EMPTY });
         };
-        let (left, top) = ((cut.x - footprint.x) as u32, (cut.y - footprint.y) as u32);
+        let (left, top) = ((cut.x - footprint.x) as u64, (cut.y - footprint.y) as u64);
         let key = (node, [left, top, cut.width, cut.height]);
         if let Some(&masked) = self.cached_results.get(&key) {
             return Ok(masked);

@@ -142,13 +142,13 @@ impl Evolver<'_> {
         let half = 1 << (level - 3);
         let (mut nine, mut rest) = ([NodeId::EMPTY; 9], span);
         let middles = match span {
-            TimeSpan::Part { generations, starts_odd } if u64::from(generations) <= half => {
-                rest = TimeSpan::new(below, generations.into(), starts_odd);
+            TimeSpan::Part { generations, starts_odd } if generations <= half => {
+                rest = TimeSpan::new(below, generations, starts_odd);
                 self.centre_nodes(array::from_fn(|index| window(index % 3, index / 3)), below)?
             }
             _ => {
                 if let TimeSpan::Part { generations, .. } = span {
-                    rest = TimeSpan::new(below, u64::from(generations) - half, false);
+                    rest = TimeSpan::new(below, generations - half, false);
                 }
                 let between =
                     [window(1, 0), window(0, 1), window(1, 1), window(2, 1), window(1, 2)];

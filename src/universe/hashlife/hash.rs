@@ -20,14 +20,14 @@ use crate::{Error, Result, Rule};
 
 /// A board with more live cells than this is hashed only if the CPU engine could hold it in this
 /// machine's memory. A tree can have more cells than could ever be visited.
-const MAX_CELLS_ALWAYS_HASHED: u64 = 1 << 30;
+const MAX_CELLS_ALWAYS_HASHED: u128 = 1 << 30;
 /// Hashing more cells than this is slow, so it checks for Ctrl+C as it goes.
-const MAX_CELLS_WITHOUT_CTRL_C_CHECK: u64 = 1 << 27;
+const MAX_CELLS_WITHOUT_CTRL_C_CHECK: u128 = 1 << 27;
 /// A part of the tree with no more cells than this is one thread's task.
-const MAX_CELLS_PER_TASK: u64 = 1 << 22;
+const MAX_CELLS_PER_TASK: u128 = 1 << 22;
 /// A node with at most this many live cells has their positions put in a list, which is then reused
 /// wherever that node occurs.
-const MAX_CELLS_IN_CACHED_LIST: u64 = 2048;
+const MAX_CELLS_IN_CACHED_LIST: u128 = 2048;
 /// A list has 16 bits for each coordinate, so a node above this level cannot have one.
 const MAX_LEVEL_WITH_CACHED_LIST: u32 = 16;
 const LANES: usize = 16;

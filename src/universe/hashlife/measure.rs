@@ -20,19 +20,19 @@ const MAX_CACHED_NODES: usize = 1 << 20;
 /// The population and bounding box of one node.
 #[derive(Clone, Copy)]
 pub struct Measurement {
-    pub population: u64,
+    pub population: u128,
     /// An estimate of the tiles that these cells would need: the number of squares of `LEVEL_OF_TILE_SIZED_NODE`
     /// that are not empty.
     pub occupied_tiles: u64,
     /// The first live column and row, counted from the node's top-left corner.
-    top_left: [u32; 2],
+    top_left: [u64; 2],
     /// The column and row just past the last live ones.
-    bottom_right: [u32; 2],
+    bottom_right: [u64; 2],
 }
 
 impl Measurement {
     const EMPTY: Self =
-        Self { population: 0, occupied_tiles: 0, top_left: [u32::MAX; 2], bottom_right: [0; 2] };
+        Self { population: 0, occupied_tiles: 0, top_left: [u64::MAX; 2], bottom_right: [0; 2] };
 
     fn of_leaf(rows: SquareRows) -> Self {
         let population = population_of(rows);
@@ -41,8 +41,8 @@ impl Measurement {
         Self {
             population,
             occupied_tiles: 1,
-            top_left: [columns, rows].map(u32::trailing_zeros),
-            bottom_right: [columns, rows].map(|bits| u32::BITS - bits.leading_zeros()),
+            top_left: [columns, rows].map(|bits| bits.trailing_zeros().into()),
+            bottom_right: [columns, rows].map(|bits| (u32::BITS - bits.leading_zeros()).into()),
         }
     }
 
@@ -50,11 +50,11 @@ impl Measurement {
     pub fn bounds(self) -> Option<Rect> {
         let Self { population, top_left, bottom_right, .. } = self;
         let [left, top, right, bottom] =
-            [top_left[0], top_left[1], bottom_right[0], bottom_right[1]].map(i64::from);
+            [top_left[0], top_left[1], bottom_right[0], bottom_right[1]].map(u64::cast_signed);
         (population > 0).then(|| Rect::from_edges(left, top, right, bottom))
     }
 
-    fn include_quarter(&mut self, part: Self, offset: [u32; 2]) {
+    fn include_quarter(&mut self, part: Self, offset: [u64; 2]) {
         if part.population == 0 {
             return;
         }
@@ -67,8 +67,8 @@ impl Measurement {
     }
 }
 
-fn population_of(rows: SquareRows) -> u64 {
-    rows.iter().map(|row| u64::from(row.count_ones())).sum()
+fn population_of(rows: SquareRows) -> u128 {
+    rows.iter().map(|row| row.count_ones()).sum::<u32>().into()
 }
 
 /// The nodes that have been measured, for one `CellFilter` of cells.
@@ -108,7 +108,7 @@ impl MeasurementCache {
         }
         let mut whole = Measurement::EMPTY;
         for (index, quarter) in (0..).zip(store.quarters(node)).filter(|it| it.1 != NodeId::EMPTY) {
-            let offset = [index % 2, index / 2].map(|half: u32| half << (level - 1));
+            let offset = [index % 2, index / 2].map(|half: u64| half << (level - 1));
             whole.include_quarter(self.measure_node(store, filter, quarter, level - 1), offset);
         }
         if level <= LEVEL_OF_TILE_SIZED_NODE {
@@ -127,10 +127,10 @@ impl MeasurementCache {
         filter: CellFilter,
         node: NodeId,
         level: u32,
-    ) -> u64 {
+    ) -> u128 {
         match level - store.format.level() {
             _ if node == NodeId::EMPTY => 0,
-            0 if let LeafFormat::Bits = store.format => store.leaf(node).population(),
+            0 if let LeafFormat::Bits = store.format => store.leaf(node).population().into(),
             0 => population_of(store.leaf_rows(node, filter)),
             MIN_CACHED_HEIGHT.. => self.0[&node].population,
             _ => store

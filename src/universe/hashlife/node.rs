@@ -52,16 +52,18 @@ pub enum TimeSpan {
     Full,
     /// Fewer generations than `Full`, but at least one. `starts_odd` matters under a B0 rule whose
     /// odd and even generations use different tables.
-    Part { generations: u32, starts_odd: bool },
+    Part { generations: u64, starts_odd: bool },
 }
 
 impl TimeSpan {
-    /// `generations` is under 2^31, unless it is the full span.
+    /// A longer span must be a power of two, and start at an even generation.
+    pub const MAX_ARBITRARY_GENERATIONS: u64 = 1 << 29;
+
     pub fn new(level: u32, generations: u64, starts_odd: bool) -> Self {
         if generations == 1 << (level - 2) {
             Self::Full
         } else {
-            Self::Part { generations: generations as u32, starts_odd }
+            Self::Part { generations, starts_odd }
         }
     }
 
@@ -69,9 +71,10 @@ impl TimeSpan {
     fn cache_tag(self) -> u64 {
         match self {
             Self::Full => 0,
-            Self::Part { generations, starts_odd } => {
-                u64::from(generations << 1 | u32::from(starts_odd))
+            Self::Part { generations, .. } if generations > Self::MAX_ARBITRARY_GENERATIONS => {
+                1 << 31 | u64::from(generations.ilog2())
             }
+            Self::Part { generations, starts_odd } => generations << 1 | u64::from(starts_odd),
         }
     }
 }

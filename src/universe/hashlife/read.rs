@@ -173,9 +173,9 @@ impl Tree {
 
 /// The two halves of `area`, in reading order. A long side is cut on a boundary between leaves.
 fn split_in_half(area: Rect, cuts_across: bool) -> [Rect; 2] {
-    let middle = |start: i64, length: u32| {
-        let (middle, side) = (start + i64::from(length / 2), Square::SIDE as i64);
-        if i64::from(length) >= 2 * side { middle - middle.rem_euclid(side) } else { middle }
+    let middle = |start: i64, length: u64| {
+        let (middle, side) = (start + (length / 2) as i64, Square::SIDE as i64);
+        if length >= 2 * side as u64 { middle - middle.rem_euclid(side) } else { middle }
     };
     let (left, top, right, bottom) = (area.x, area.y, area.right(), area.bottom());
     if cuts_across {

@@ -105,10 +105,10 @@ impl Universe for ReferenceUniverse {
         let live = Cells::from_states(self.cells.states().filter(is_live).map(flat))?;
         let marks = Cells::from_states(self.cells.states().filter(|cell| !is_live(cell)))?;
         Ok(Tally {
-            population: live.population(),
+            population: live.population().into(),
             bounds: live.bounds(),
             hash: live.states().take_while(|_| with_hash).map(key).fold(0, |hash, key| hash ^ key),
-            marks: marks.population(),
+            marks: marks.population().into(),
             mark_bounds: marks.bounds(),
         })
     }

@@ -65,7 +65,7 @@ struct ByteGrid {
 impl ByteGrid {
     fn index(&self, x: i64, y: i64) -> Option<usize> {
         let Rect { x: left, y: top, width, height } = self.area;
-        let (x, y) = (u32::try_from(x - left).ok()?, u32::try_from(y - top).ok()?);
+        let (x, y) = (u64::try_from(x - left).ok()?, u64::try_from(y - top).ok()?);
         (x < width && y < height).then(|| y as usize * width as usize + x as usize)
     }
 

@@ -6,7 +6,7 @@ use crate::{Axis, Edge, Size};
 /// lie up to one board's width and height outside the board.
 pub fn cell_at(size: Size, edge: Edge, (x, y): (i64, i64)) -> Option<(i64, i64)> {
     let board = size.rect();
-    let (width, height) = (i64::from(board.width), i64::from(board.height));
+    let (width, height) = (board.width as i64, board.height as i64);
     let (x, y) = (x - board.x, y - board.y);
     let (laps_across, laps_down) = (x.div_euclid(width), y.div_euclid(height));
     let (is_beside, is_above_or_below) = (laps_across != 0, laps_down != 0);

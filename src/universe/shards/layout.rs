@@ -55,7 +55,10 @@ mod tests {
             for &(worker, area) in &shards {
                 assert_eq!(shards.iter().filter_map(|it| it.1.intersection(area)).count(), 1);
                 let fair = f64::from(speeds[worker]) / f64::from(speeds.iter().sum::<u32>());
-                assert!((size.rect().density(area.area()) / fair - 1.0).abs() < 0.05, "{speeds:?}");
+                assert!(
+                    (size.rect().density(area.area().into()) / fair - 1.0).abs() < 0.05,
+                    "{speeds:?}"
+                );
             }
         }
     }

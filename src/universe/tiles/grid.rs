@@ -124,8 +124,8 @@ pub struct Grid {
 impl Grid {
     pub fn new(size: Size, edge: Edge) -> Self {
         let (board, wraps) = (size.rect(), edge == Edge::Torus);
-        let across = Axis::new(board.x, board.width, wraps);
-        let down = Axis::new(board.y, board.height, wraps);
+        let across = Axis::new(board.x, size.width(), wraps);
+        let down = Axis::new(board.y, size.height(), wraps);
         Self { across, down, own: board }
     }
 
@@ -142,7 +142,7 @@ impl Grid {
 
     pub fn board(self) -> Rect {
         let (across, down) = (self.across, self.down);
-        Rect { x: across.origin, y: down.origin, width: across.length, height: down.length }
+        Rect::new(across.origin, down.origin, across.length.into(), down.length.into())
     }
 
     pub fn wraps(self) -> bool {

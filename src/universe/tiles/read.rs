@@ -97,6 +97,6 @@ fn bands_of(tiles: &[Placed], area: Rect) -> Vec<Rect> {
     let bottom = area.bottom().min(tiles[tiles.len() - 1].rect().bottom());
     let count = tiles.len().div_ceil(MAX_TILES_PER_TRANSFER).min(MAX_BANDS_PER_ROW);
     let height = ((bottom - top) as usize).div_ceil(count);
-    let band = |y: i64| Rect { y, height: (height as i64).min(bottom - y) as u32, ..area };
+    let band = |y: i64| Rect { y, height: (height as i64).min(bottom - y) as u64, ..area };
     (top..bottom).step_by(height).map(band).collect()
 }

@@ -32,7 +32,7 @@ fn region(tiles: &Tiles, targets: Vec<Placed>) -> Region {
     let mut sources = Vec::new();
     for down in wrap_counts.clone() {
         for across in wrap_counts.clone() {
-            let area = area.moved(across * i64::from(board.width), down * i64::from(board.height));
+            let area = area.moved(across * board.width as i64, down * board.height as i64);
             let touching = area.intersection(board).into_iter().flat_map(|part| tiles.within(part));
             sources.extend(touching.map(|tile| from_corner(tile, area)));
         }
@@ -41,5 +41,5 @@ fn region(tiles: &Tiles, targets: Vec<Placed>) -> Region {
     for tiles in [&mut sources, &mut targets] {
         tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
     }
-    Region { width: area.width, height: area.height, sources, targets }
+    Region { width: area.width as u32, height: area.height as u32, sources, targets }
 }

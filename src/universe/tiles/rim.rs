@@ -124,7 +124,7 @@ mod tests {
     #[test]
     fn an_early_pass_is_completed_or_dropped_and_never_changes_the_cells() {
         let grid = Grid::new(size(6 * TILE, 6 * TILE), Edge::Torus);
-        let own = Rect { width: 3 * TILE, height: 3 * TILE, ..grid.board() };
+        let own = Rect { width: 3 * u64::from(TILE), height: 3 * u64::from(TILE), ..grid.board() };
         let patch = Rect { width: 9, height: 9, ..own.moved(300, 300) };
         let soup = |area| Edit::Soup { area, seed: Seed::new(1), threshold: soup_threshold(0.3) };
         let in_banks = GpuSetup { tiles_per_bank: 20, ..gpu_as_hardware() };

@@ -74,8 +74,8 @@ impl Slot {
         Rect {
             x: x * CHUNK_SIDE as i64,
             y: y * CHUNK_SIDE as i64,
-            width: CHUNK_SIDE as u32,
-            height: CHUNK_SIDE as u32,
+            width: CHUNK_SIDE as u64,
+            height: CHUNK_SIDE as u64,
         }
     }
 
