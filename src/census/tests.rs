@@ -217,7 +217,7 @@ fn every_name_that_a_census_prints_opens_as_that_object() {
             board.step(1600).unwrap();
             let populations =
                 board.record_populations(2 * period, 2 * period, &NEVER_STOP).unwrap();
-            assert_eq!(populations[1] - populations[0], 2 * growth, "{name}");
+            assert_eq!(populations[1] - populations[0], 2 * u128::from(growth), "{name}");
         }
     }
 }
