@@ -34,7 +34,10 @@ pub enum Error {
     Invalid(String),
 
     /// Cells lie outside the board. Nothing was changed.
-    #[error("the pattern does not fit a board of {board}; it needs {needed_width}x{needed_height}")]
+    #[error(
+        "the pattern does not fit a board of {board}; it needs {needed_width}x{needed_height}{}",
+        if *board == Size::OPEN { ". Only on HashLife does the open board grow, to 2^62 cells a side" } else { "" }
+    )]
     #[non_exhaustive]
     DoesNotFit {
         /// The board's size.
@@ -72,7 +75,9 @@ pub enum Error {
 
     /// The pattern has reached the border of the open board, or the end of another side of 2^30
     /// cells. The board is whole, at the last generation that is sure to be right.
-    #[error("the pattern has reached the border of the open board, 2^29 cells from the middle")]
+    #[error(
+        "the pattern has reached the border of the open board, which is 2^61 cells from the middle on HashLife, and 2^29 on other engines or along a single endless side"
+    )]
     ReachedBorder,
 
     /// The board cannot be hashed. HashLife holds more cells than the tile engines could on this

@@ -27,13 +27,13 @@ class Grid:
 
     @property
     def width(self) -> int:
-        """The width in cells. That of the open board is 2^30."""
-        return self._core.rect()[2]
+        """The width in cells. The open board gives 2^30, though its cells can go far beyond that."""
+        return self._core.size()[0]
 
     @property
     def height(self) -> int:
         """The height in cells."""
-        return self._core.rect()[3]
+        return self._core.size()[1]
 
     @property
     def bounding_box(self) -> Rect | None:

@@ -165,6 +165,11 @@ impl Board {
         Ok(rect_to_tuple(self.lock_for_reading()?.rect()))
     }
 
+    fn size(&self) -> PyResult<(u32, u32)> {
+        let size = self.lock_for_reading()?.size();
+        Ok((size.width(), size.height()))
+    }
+
     fn edge(&self) -> PyResult<String> {
         Ok(self.lock_for_reading()?.edge().to_string())
     }

@@ -4,7 +4,7 @@ use super::Board;
 use super::chooser::AddedCells;
 use crate::geometry::key::{Seed, inverted_threshold, soup_threshold};
 use crate::platform::control::Control;
-use crate::universe::Edit;
+use crate::universe::{Edit, Universe};
 use crate::{Cells, Error, Rect, Result, invalid};
 
 impl Board {
@@ -26,14 +26,15 @@ impl Board {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.check_fits(bounds.moved(dx, dy))?;
         self.rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
-        self.limit_border_clearance_to(bounds.moved(dx, dy));
-        self.apply_edit(Edit::Paste { cells, dx, dy })
+        self.add_cells(AddedCells::Cells(cells), bounds.moved(dx, dy), &|universe| {
+            universe.edit(Edit::Paste { cells, dx, dy })
+        })
     }
 
     /// Turns `area` into empty space. That kills its cells, unless the rule has B0.
     pub fn erase(&mut self, area: Rect) -> Result<()> {
         let Some(area) = self.clipped_to_board(area) else { return Ok(()) };
-        self.apply_edit(Edit::Erase(area))
+        self.remove(Edit::Erase(area))
     }
 
     /// Replaces the cells in `area` with a random soup. A cell depends only on its position, `seed`
@@ -60,19 +61,18 @@ impl Board {
         if !(0.0..=1.0).contains(&density) {
             return Err(invalid!("a soup's density is from 0 to 1"));
         }
-        let Some(area) = self.clipped_to_board(area) else { return Ok(()) };
-        self.limit_border_clearance_to(area);
+        let Some(area) = area.intersection(self.rect()) else { return Ok(()) };
         let threshold = soup_threshold(density);
         let threshold = if is_inverted { inverted_threshold(threshold) } else { threshold };
-        let fill =
-            |board: &mut Self| board.universe.fill_soup(area, Seed::new(seed), threshold, control);
-        self.change_cells(AddedCells::Soup(area), &fill)
+        self.add_cells(AddedCells::Soup(area), area, &|universe| {
+            universe.fill_soup(area, Seed::new(seed), threshold, control)
+        })
     }
 
     /// Kills every cell, frees their memory, and goes back to generation 0.
     pub fn clear(&mut self) -> Result<()> {
         self.generation = 0;
-        self.apply_edit(Edit::Clear)
+        self.remove(Edit::Clear)
     }
 
     /// Gives distinct cells their states, which may be 0.
@@ -91,20 +91,32 @@ impl Board {
     pub(crate) fn flip(&mut self, cells: &Cells) -> Result<()> {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.check_fits(bounds)?;
-        self.limit_border_clearance_to(bounds);
-        self.apply_edit(Edit::Flip(cells))
+        self.add_cells(AddedCells::Cells(cells), bounds, &|universe| {
+            universe.edit(Edit::Flip(cells))
+        })
     }
 
-    fn apply_edit(&mut self, edit: Edit) -> Result<()> {
-        let addition = match edit {
-            Edit::Paste { cells, .. } | Edit::Flip(cells) => AddedCells::Cells(cells),
-            _ => AddedCells::Nothing,
-        };
-        self.change_cells(addition, &|board| board.universe.edit(edit))
+    /// Makes an edit that only kills cells.
+    fn remove(&mut self, edit: Edit) -> Result<()> {
+        self.change_cells(AddedCells::Nothing, &|board| board.universe.edit(edit))
+    }
+
+    /// Calls `add` to put `addition` in `area`, on an engine that can hold cells there.
+    pub(super) fn add_cells(
+        &mut self,
+        addition: AddedCells,
+        area: Rect,
+        add: &dyn Fn(&mut dyn Universe) -> Result<()>,
+    ) -> Result<()> {
+        self.change_cells(addition, &|board| {
+            board.check_fits_within(board.held_rect(), area)?;
+            board.add_to_extent_estimate(area);
+            add(&mut *board.universe)
+        })
     }
 
     /// Makes a change that adds `addition`. Under `auto`, the board may move to another engine for it.
-    pub(super) fn change_cells(
+    fn change_cells(
         &mut self,
         addition: AddedCells,
         change: &dyn Fn(&mut Self) -> Result<()>,
@@ -114,7 +126,11 @@ impl Board {
     }
 
     pub(crate) fn check_fits(&self, bounds: Rect) -> Result<()> {
-        if self.rect().contains(bounds) {
+        self.check_fits_within(self.rect(), bounds)
+    }
+
+    fn check_fits_within(&self, available: Rect, bounds: Rect) -> Result<()> {
+        if available.contains(bounds) {
             return Ok(());
         }
         let side = |start: i64, end: i64| {

@@ -22,6 +22,7 @@ use std::time::Duration;
 use crate::pattern::true_cells;
 use crate::universe::{Progress, Step, Universe};
 use crate::{Edge, Rect, Result, Rule, Size, invalid};
+use border::ExtentEstimate;
 use chooser::Chooser;
 pub use engine::{Engine, EngineRequest};
 pub use open::Overrides;
@@ -53,10 +54,8 @@ pub struct Board {
     /// About how many generations the work done so far on an unfinished step is worth.
     pub(crate) unfinished_generations: u64,
     cell_updates: u128,
-    /// There are at least this many empty cells between the pattern and an endless side's border.
-    border_clearance: u64,
-    /// What `border_clearance` was before the batches since it was last measured.
-    last_measured_clearance: u64,
+    /// Where the cells may be, which says how soon they could reach an endless side's border.
+    extent_estimate: ExtentEstimate,
     /// Where the top left of an RLE header's box went, if the board was given such a pattern.
     rle_box_top_left: Option<(i64, i64)>,
     universe: Box<dyn Universe>,
@@ -79,8 +78,7 @@ impl Board {
             generation: 0,
             unfinished_generations: 0,
             cell_updates: 0,
-            border_clearance: u64::MAX,
-            last_measured_clearance: u64::MAX,
+            extent_estimate: ExtentEstimate::default(),
             rle_box_top_left: None,
             universe,
             chooser: None,
@@ -104,9 +102,19 @@ impl Board {
         self.size
     }
 
-    /// Every position at which it can have a cell.
+    /// Every position at which it can have a cell. That is the rectangle of its size, except on the
+    /// [open board](Size::OPEN), where it is 2^62 cells a side.
+    ///
+    /// ```
+    /// # use gpulife::*;
+    /// let glider = Pattern::builtin("glider").unwrap();
+    /// let mut board = Board::with_pattern(&Engine::auto(), glider, Overrides::default())?;
+    /// board.step(1 << 50)?;
+    /// assert_eq!(board.read(board.rect())?.bounds(), Some(Rect::new(1 << 48, 1 << 48, 3, 3)));
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
     pub fn rect(&self) -> Rect {
-        self.size.rect()
+        self.size.rect_with(self.edge)
     }
 
     /// What lies beyond its border.
@@ -194,12 +202,8 @@ impl Board {
     /// Runs one batch of from 1 to `most` generations, or of none if time runs out in a long step.
     /// `destination` is the generation at which the run will end, if that is known.
     pub(crate) fn advance_batch(&mut self, most: u64, destination: Option<u64>) -> Result<()> {
-        let (most, first) = (self.generations_before_border(most)?, self.generation);
-        let outcome = self
-            .with_chooser(|chooser, board| chooser.advance(board, most, destination))
-            .unwrap_or_else(|| self.step_universe(self.step_request(most)).map(drop));
-        self.reduce_border_clearance(self.generation - first);
-        outcome
+        self.with_chooser(|chooser, board| chooser.advance(board, most, destination))
+            .unwrap_or_else(|| self.step_universe(self.step_request(most)).map(drop))
     }
 
     fn step_request(&self, most: u64) -> Step {
@@ -208,7 +212,9 @@ impl Board {
 
     /// Runs one batch on the engine that the board is on.
     fn step_universe(&mut self, step: Step) -> Result<Progress> {
-        let progress = self.universe.advance(step)?;
+        let max_generations = self.generations_before_border(step.max_generations)?;
+        let progress = self.universe.advance(Step { max_generations, ..step })?;
+        self.widen_extent_estimate(progress.generations);
         self.generation += progress.generations;
         self.unfinished_generations = progress.unfinished_generations;
         self.cell_updates += progress.cell_updates;

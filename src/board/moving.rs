@@ -15,25 +15,23 @@ impl Board {
         Ok(Self { engine: engine.clone(), universe, cell_updates: 0, chooser: None, ..*self })
     }
 
-    /// A copy on `engine`, whose count of cell updates starts at 0.
+    /// A copy on `engine`, which must be able to hold the cells. Its count of cell updates starts at 0.
     pub(super) fn copy_on(&self, engine: &Engine) -> Result<Self> {
         let mut copy = self.empty_copy_on(engine)?;
-        copy.universe.copy_from(&*self.universe, self.rect())?;
+        copy.universe.copy_from(&*self.universe, self.held_rect())?;
         copy.finish().map(|()| copy)
     }
 
     /// Gives this board the cells and the generation of `other`. If this board is on HashLife, its
     /// cached results are kept.
     pub(super) fn copy_state_from(&mut self, other: &Self) -> Result<()> {
-        self.universe.edit(Edit::Erase(self.rect()))?;
-        self.generation = other.generation;
-        self.universe.copy_from(&*other.universe, self.rect())
+        self.universe.edit(Edit::Erase(self.held_rect()))?;
+        (self.generation, self.extent_estimate) = (other.generation, other.extent_estimate);
+        self.universe.copy_from(&*other.universe, other.held_rect())
     }
 
     /// Replaces this board with `copy`, which may be on another engine, and returns the old board.
     pub(super) fn replace_with(&mut self, mut copy: Self) -> Self {
-        (copy.border_clearance, copy.last_measured_clearance) =
-            (self.border_clearance, self.last_measured_clearance);
         mem::swap(self, &mut copy);
         self.cell_updates += mem::take(&mut copy.cell_updates);
         log::info!("generation {}: moved to {}", self.generation, self.engine.name());

@@ -141,6 +141,7 @@ impl Board {
                 source.header.anchor,
                 cells.bounds().unwrap_or_default(),
                 self.size,
+                self.edge,
             )?;
             self.rle_box_top_left =
                 matches!(source.header.anchor, Anchor::Boxed { .. }).then_some((dx, dy));
@@ -191,13 +192,12 @@ impl Board {
             let tiles = TileUniverse::min_tiles_for(&tree);
             self.engine.check_cell_list_bytes(self.engine.bytes_for_tiles(tiles, self.rule))?;
         }
-        self.limit_border_clearance_to(bounds);
-        self.change_cells(AddedCells::Tree(&tree), &|board| board.universe.add_tree(&tree))
+        self.add_cells(AddedCells::Tree(&tree), bounds, &|universe| universe.add_tree(&tree))
     }
 }
 
 /// How far to move cells with these `bounds`.
-fn placement_offset(anchor: Anchor, bounds: Rect, size: Size) -> Result<(i64, i64)> {
+fn placement_offset(anchor: Anchor, bounds: Rect, size: Size, edge: Edge) -> Result<(i64, i64)> {
     let board = size.rect();
     let corner = |start, length| if length == u64::from(Size::MAX_SIDE) { 0 } else { start };
     let (dx, dy) = match anchor {
@@ -217,6 +217,8 @@ fn placement_offset(anchor: Anchor, bounds: Rect, size: Size) -> Result<(i64, i6
         // Golly would crop here. The file names no position, so centring loses nothing.
         let (x, y) = bounds.middle();
         Ok((-x, -y))
+    } else if size.is_open_with(edge) {
+        Ok((dx, dy))
     } else {
         let (needed_width, needed_height) = (bounds.width, bounds.height);
         Err(Error::DoesNotFit { board: size, needed_width, needed_height })

@@ -9,7 +9,7 @@ use crate::{Cells, Error, Rect, Result};
 
 /// The bytes that a full tile takes in `Cells`.
 const BYTES_PER_FULL_TILE: u64 = (TILE * TILE / 8) as u64;
-const BYTES_PER_ISOLATED_CELL: u64 = 20;
+const BYTES_PER_ISOLATED_CELL: u64 = 32;
 
 /// A whole board in a few numbers, worked out where the cells are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -126,7 +126,7 @@ impl Board {
 
     /// Compares cell for cell with a board of the same size.
     pub(crate) fn has_same_cells(&self, other: &Self) -> Result<bool> {
-        self.universe.has_same_cells(&*other.universe, self.rect())
+        self.universe.has_same_cells(&*other.universe, self.held_rect())
     }
 
     /// Like `has_same_cells`, but it ignores the marks of a History or Super rule.
@@ -145,16 +145,16 @@ impl Board {
 
     /// How many cells are not in state 0 in each block, or the states if a block is one cell.
     pub(crate) fn count_in_blocks(&self, blocks: Blocks) -> Result<Vec<u32>> {
-        self.universe.count_in_blocks(blocks, self.rect())
+        self.universe.count_in_blocks(blocks, self.held_rect())
     }
 
     /// Each block's count or density, for the window to draw. A block's side is a power of two.
     pub(crate) fn block_densities(&self, blocks: Blocks) -> Result<Shading> {
-        self.universe.block_densities(blocks, self.rect())
+        self.universe.block_densities(blocks, self.held_rect())
     }
 
-    /// The part of `area` that lies on the board.
+    /// The part of `area` in which the board's engine can hold cells.
     pub(super) fn clipped_to_board(&self, area: Rect) -> Option<Rect> {
-        area.intersection(self.rect())
+        area.intersection(self.held_rect())
     }
 }

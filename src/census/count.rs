@@ -91,7 +91,7 @@ pub fn count_objects(
         has_emitter: false,
         has_oversized_ship: false,
     };
-    let Size { width, height } = board.size();
+    let [width, height] = torus::sides(board.size());
     for object in large_objects {
         if counter.count_large_object(object) {
             let on_board = |&(x, y): &Point| (torus::wrapped(x, width), torus::wrapped(y, height));
@@ -334,7 +334,7 @@ impl ObjectCounter<'_> {
 
     /// Counts one object of the kind `code`, which has a population of `cells`.
     fn add_to_entry(&mut self, code: ApgcodeId, cells: u64, bounds: Rect) -> &mut CensusEntry {
-        let Size { width, height } = self.board.size();
+        let [width, height] = torus::sides(self.board.size());
         // On a torus, `bounds` may be in coordinates that continue past the border.
         let (x, y) = (torus::wrapped(bounds.x, width), torus::wrapped(bounds.y, height));
         let example = Rect { x, y, ..bounds };

@@ -20,8 +20,8 @@ pub struct JsonFlag {
 }
 
 impl JsonFlag {
-    pub fn print(self, json: &serde_json::Value, text: impl Display) -> Result<()> {
-        if self.json { print(json) } else { print(text) }
+    pub fn print(self, json: &impl serde::Serialize, text: impl Display) -> Result<()> {
+        if self.json { print(serde_json::to_string(json)?) } else { print(text) }
     }
 }
 

@@ -181,8 +181,6 @@ fn print_report(
     let rate = board.cell_updates() as f64 / seconds.max(1e-9);
     let hash = summary.hash.map(|hash| format!("{hash:016x}"));
     let mut json = json!({
-        "generation": board.generation(),
-        "population": summary.population,
         "hash": hash,
         "width": size.width(),
         "height": size.height(),
@@ -218,7 +216,18 @@ fn print_report(
         json["confirmed"] = json!(cycle.map(|cycle| cycle.confirmed));
         rows.insert(2, ("period", period_in_words(cycle)));
     }
-    output_format.print(&json, console::format_table(&rows))
+    let (generation, population) = (board.generation(), summary.population);
+    output_format
+        .print(&Report { generation, population, rest: json }, console::format_table(&rows))
+}
+
+/// The JSON that `run` prints. A `Value` cannot hold a population of over 64 bits.
+#[derive(serde::Serialize)]
+struct Report {
+    generation: u64,
+    population: u128,
+    #[serde(flatten)]
+    rest: serde_json::Value,
 }
 
 /// Hashing tiles is quicker than filling them was. But the hash of a tree visits each cell, once for

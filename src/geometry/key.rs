@@ -23,19 +23,29 @@ impl Seed {
         Self([low, scramble_bits(low ^ (seed >> 32) as u32)])
     }
 
-    /// One cell's key.
+    /// The seed to use for `cell`. A key depends on only 32 bits of each coordinate, so the open
+    /// board is cut into squares of 2^32 cells a side, each with a seed of its own. The square round
+    /// the origin keeps this seed.
+    pub fn for_square_at(self, cell: (i64, i64)) -> Self {
+        match [cell.0, cell.1].map(|at| ((at + (1 << 31)) >> 32) as u32) {
+            [0, 0] => self,
+            [column, row] => Self(self.keys_of_row(row).key_at_column(column)),
+        }
+    }
+
+    /// One cell's key. For a cell that may be over 2^31 from the origin, see `for_square_at`.
     pub fn key(self, (x, y): (i64, i64)) -> u64 {
         let [low, high] = self.keys_of_row(y as u32).key_at_column(x as u32);
         u64::from(high) << 32 | u64::from(low)
     }
 
-    /// Does the part of computing a key that all the cells of row `y` share.
     /// Whether a cell is alive in the soup of this seed and [`soup_threshold`].
     #[inline(always)]
     pub fn is_alive(self, cell: (i64, i64), threshold: u32) -> bool {
         soup_bit((self.key(cell) >> 32) as u32, threshold) == 1
     }
 
+    /// Does the part of computing a key that all the cells of row `y` share.
     #[inline(always)]
     pub fn keys_of_row<W: Word>(self, y: W) -> RowKeys<W> {
         let first = scramble_bits(y ^ self.0[0]);

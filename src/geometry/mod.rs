@@ -13,6 +13,10 @@ use std::fmt;
 /// A cell's x and y.
 pub(crate) type Point = (i64, i64);
 
+/// On each axis, the open board runs from `-MAX_COORDINATE` to `MAX_COORDINATE - 1`. So the distance
+/// between any two cells fits in an `i64`, with room to spare.
+pub(crate) const MAX_COORDINATE: i64 = 1 << 61;
+
 /// A board's width and height in cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size {
@@ -23,7 +27,12 @@ pub struct Size {
 impl Size {
     pub(crate) const MAX_SIDE: u32 = 1 << 30;
 
-    /// The open board, 2^30 a side, on which a pattern behaves as it would with no border.
+    /// With the default edge, this size gives the *open board*, on which a pattern behaves as it
+    /// would with no border.
+    ///
+    /// Its sides of 2^30 cells measure the part in the middle that every engine holds. On HashLife,
+    /// and so under [`Engine::auto`](crate::Engine::auto), cells go on beyond that, as far as
+    /// [`Board::rect`](crate::Board::rect).
     pub const OPEN: Self = Self { width: Self::MAX_SIDE, height: Self::MAX_SIDE };
 
     /// The width, in cells.
@@ -41,20 +50,22 @@ impl Size {
         self.width.max(self.height) == Self::MAX_SIDE
     }
 
-    /// The distance from `cells` to the nearer side of the board, and to the nearer of its top and
-    /// bottom. They must lie on the board.
-    pub(crate) fn margins_around(self, cells: Rect) -> [u64; 2] {
-        let board = self.rect();
-        let across = (cells.x - board.x).min(board.right() - cells.right());
-        let down = (cells.y - board.y).min(board.bottom() - cells.bottom());
-        [across as u64, down as u64]
+    /// Whether this size and `edge` make the open board.
+    pub(crate) fn is_open_with(self, edge: Edge) -> bool {
+        self == Self::OPEN && edge == Edge::Torus
+    }
+
+    /// Every position of a board with this size and `edge`.
+    pub(crate) fn rect_with(self, edge: Edge) -> Rect {
+        if self.is_open_with(edge) { Rect::OPEN_BOARD } else { self.rect() }
     }
 
     pub(crate) fn length_along(self, axis: Axis) -> u32 {
         if axis == Axis::X { self.width } else { self.height }
     }
 
-    /// All the cells of a board of this size. Its top-left is (-⌊width/2⌋, -⌊height/2⌋).
+    /// All the cells of a board of this size. Its top-left is (-⌊width/2⌋, -⌊height/2⌋). The open
+    /// board reaches further, so use [`Board::rect`](crate::Board::rect) for all of a board's cells.
     pub fn rect(self) -> Rect {
         let Self { width, height } = self;
         Rect::new(-i64::from(width / 2), -i64::from(height / 2), width.into(), height.into())
@@ -150,6 +161,12 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// Every position of the open board.
+    pub(crate) const OPEN_BOARD: Self = {
+        let side = 2 * MAX_COORDINATE as u64;
+        Self::new(-MAX_COORDINATE, -MAX_COORDINATE, side, side)
+    };
+
     /// Makes a rectangle from its top-left cell and its size.
     ///
     /// ```
@@ -239,6 +256,14 @@ impl Rect {
     /// Like `union`, where either rectangle may be missing.
     pub(crate) fn union_of_options(one: Option<Self>, other: Option<Self>) -> Option<Self> {
         one.into_iter().chain(other).reduce(Self::union)
+    }
+
+    /// The distance from `inner` to the nearer side of this rectangle, and to the nearer of its top
+    /// and bottom. A distance is 0 if `inner` reaches outside.
+    pub(crate) fn margins_around(self, inner: Self) -> [u64; 2] {
+        let across = (inner.x - self.x).min(self.right() - inner.right());
+        let down = (inner.y - self.y).min(self.bottom() - inner.bottom());
+        [across, down].map(|margin| margin.max(0) as u64)
     }
 
     /// The parts of this rectangle that lie outside `hole`, as up to four rectangles.

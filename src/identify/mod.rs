@@ -176,9 +176,9 @@ pub fn has_memory_for_analysis(board: &Board) -> Result<bool> {
 /// Advances the board by one period, and says whether its cells are then the same but for the move.
 fn repeats_after_one_period(board: &mut Board, repeat: Repeat, control: Control) -> Result<bool> {
     let size = board.size();
-    let expected = torus::moved(&board.read(size.rect())?, repeat.displacement, size)?;
+    let expected = torus::moved(&board.read(board.rect())?, repeat.displacement, size)?;
     Runner::new(board, control).run_for(repeat.period)?;
-    Ok(board.read(size.rect())? == expected)
+    Ok(board.read(board.rect())? == expected)
 }
 
 /// Describes a board that repeats. This may advance the board by one period.
@@ -191,7 +191,7 @@ fn apgcode_and_figures(
     let (size, is_torus) = (board.size(), board.edge() == Edge::Torus);
     let mut cells = None;
     if board.rule().has_separable_objects() && population <= Orbit::MAX_CELLS as u64 {
-        let all = board.read(size.rect())?;
+        let all = board.read(board.rect())?;
         cells = if is_torus { torus::moved_off_seams(&all, size)? } else { Some(all) };
     }
     let apgcode = cells.as_ref().and_then(|cells| apgcode(board, cells, repeat.period));

@@ -126,7 +126,7 @@ fn displacement_between(
     let mut open = board.alone_on_open_board(unrolled.clone())?;
     Runner::new(&mut open, control).run_for(period)?;
     let on_open_board =
-        torus::displacement(&unrolled, &open.read(Size::OPEN.rect())?, max_distance, Size::OPEN)?;
+        torus::displacement(&unrolled, &open.read(open.rect())?, max_distance, Size::OPEN)?;
     Ok(match on_open_board {
         Some(displacement) if torus::moved(earlier, displacement, size)? == *later => {
             Some(displacement)

@@ -4,14 +4,20 @@
 use std::collections::BTreeMap;
 
 use super::Point;
-use crate::{Cells, Rect, Result, Size};
+use crate::{Cells, Edge, Rect, Result, Size};
 
 /// For each row (or each column) that has live cells, in order: its position and its population.
 type LineTotals = Vec<(i64, u64)>;
 
+/// The width and height of a torus of `size`. The open board is one too, whose seams no cell reaches.
+pub fn sides(size: Size) -> [i64; 2] {
+    let Rect { width, height, .. } = size.rect_with(Edge::Torus);
+    [width as i64, height as i64]
+}
+
 /// The cells moved round a torus of `size`.
 pub fn moved(cells: &Cells, (dx, dy): Point, size: Size) -> Result<Cells> {
-    let (width, height) = (size.width(), size.height());
+    let [width, height] = sides(size);
     let moved = |(x, y, state)| (wrapped(x + dx, width), wrapped(y + dy, height), state);
     Cells::from_states(cells.states().map(moved))
 }
@@ -25,11 +31,12 @@ pub fn displacement(
     max_distance: u64,
     size: Size,
 ) -> Result<Option<Point>> {
-    let downs = shifts(&row_totals(earlier), &row_totals(later), max_distance, size.height());
+    let downs = shifts(&row_totals(earlier), &row_totals(later), max_distance, sides(size)[1]);
     if downs.is_empty() {
         return Ok(None);
     }
-    let rights = shifts(&column_totals(earlier), &column_totals(later), max_distance, size.width());
+    let rights =
+        shifts(&column_totals(earlier), &column_totals(later), max_distance, sides(size)[0]);
     let mut moves = Vec::from_iter(itertools::iproduct!(rights, downs));
     moves.sort_unstable_by_key(|&(dx, dy)| (dx.abs() + dy.abs(), dx, dy));
     for displacement in moves {
@@ -44,11 +51,11 @@ pub fn displacement(
 /// open board. Returns `None` if the pattern reaches right round the torus and touches itself.
 pub fn moved_off_seams(cells: &Cells, size: Size) -> Result<Option<Cells>> {
     // Moving the middle of the widest gap to the seam leaves the pattern in the middle.
-    let to_edge = |lines: LineTotals, length: u32| {
-        widest_empty_gap(&lines, length).map(|(gap, next)| -i64::from(length / 2) - next + gap / 2)
+    let to_edge = |lines: LineTotals, length: i64| {
+        widest_empty_gap(&lines, length).map(|(gap, next)| -(length / 2) - next + gap / 2)
     };
-    let dx = to_edge(column_totals(cells), size.width()).unwrap_or(0);
-    let dy = to_edge(row_totals(cells), size.height()).unwrap_or(0);
+    let dx = to_edge(column_totals(cells), sides(size)[0]).unwrap_or(0);
+    let dy = to_edge(row_totals(cells), sides(size)[1]).unwrap_or(0);
     let cells = moved(cells, (dx, dy), size)?;
     Ok(fits_without_touching_itself(cells.bounds().unwrap_or_default(), size).then_some(cells))
 }
@@ -56,38 +63,37 @@ pub fn moved_off_seams(cells: &Cells, size: Size) -> Result<Option<Cells>> {
 /// Gives `cells` new coordinates, as if the torus's seams ran through the widest gaps between the
 /// cells. Returns the rectangle that the board covers in those coordinates.
 pub fn unwrap_at_widest_gaps(cells: &mut [Point], size: Size) -> Rect {
-    let start = |along: fn(&Point) -> i64, length: u32| {
+    let start = |along: fn(&Point) -> i64, length: i64| {
         let lines = line_totals(cells.iter().map(|cell| (wrapped(along(cell), length), 1)));
-        let first =
-            widest_empty_gap(&lines, length).map_or(-i64::from(length / 2), |(_, next)| next);
+        let first = widest_empty_gap(&lines, length).map_or(-(length / 2), |(_, next)| next);
         // Starting at or before 0 keeps the coordinates within one board's length of the origin.
-        if first > 0 { first - i64::from(length) } else { first }
+        if first > 0 { first - length } else { first }
     };
-    let (width, height) = (size.width(), size.height());
+    let [width, height] = sides(size);
     let (x, y) = (start(|cell| cell.0, width), start(|cell| cell.1, height));
     for cell in cells {
-        *cell =
-            (x + (cell.0 - x).rem_euclid(width.into()), y + (cell.1 - y).rem_euclid(height.into()));
+        *cell = (x + (cell.0 - x).rem_euclid(width), y + (cell.1 - y).rem_euclid(height));
     }
-    Rect { x, y, ..size.rect() }
+    Rect::new(x, y, width as u64, height as u64)
 }
 
 /// Finds the longest run of empty rows or columns round an axis of `length`. Returns the length of
 /// the run, and the position of the first line after it.
-fn widest_empty_gap(lines: &LineTotals, length: u32) -> Option<(i64, i64)> {
+fn widest_empty_gap(lines: &LineTotals, length: i64) -> Option<(i64, i64)> {
     let pairs = lines.iter().zip(lines.iter().cycle().skip(1));
-    pairs.map(|(&(line, _), &(next, _))| ((next - line - 1).rem_euclid(length.into()), next)).max()
+    pairs.map(|(&(line, _), &(next, _))| ((next - line - 1).rem_euclid(length), next)).max()
 }
 
 /// Whether a pattern with these bounds is too small to affect itself round the torus.
 pub fn fits_without_touching_itself(bounds: Rect, size: Size) -> bool {
-    bounds.width + 2 <= size.rect().width && bounds.height + 2 <= size.rect().height
+    let [width, height] = sides(size);
+    bounds.width + 2 <= width as u64 && bounds.height + 2 <= height as u64
 }
 
 /// Wraps a position or a distance into the coordinates of a board that is `length` cells long.
-pub fn wrapped(at: i64, length: u32) -> i64 {
-    let start = -i64::from(length / 2);
-    start + (at - start).rem_euclid(length.into())
+pub fn wrapped(at: i64, length: i64) -> i64 {
+    let start = -(length / 2);
+    start + (at - start).rem_euclid(length)
 }
 
 fn row_totals(cells: &Cells) -> LineTotals {
@@ -108,7 +114,7 @@ fn line_totals(counts: impl Iterator<Item = (i64, u64)>) -> LineTotals {
 
 /// Every shift of at most `max_distance`, round an axis of `length`, that takes the `earlier`
 /// counts to the `later` ones.
-fn shifts(earlier: &LineTotals, later: &LineTotals, max_distance: u64, length: u32) -> Vec<i64> {
+fn shifts(earlier: &LineTotals, later: &LineTotals, max_distance: u64, length: i64) -> Vec<i64> {
     if earlier.len() != later.len() {
         return Vec::new();
     }

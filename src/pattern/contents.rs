@@ -9,7 +9,7 @@ use crate::geometry::tile::TILE;
 use crate::platform::control::Control;
 use crate::{Edge, Rect, Result, Rule, Size, invalid};
 
-/// An upper bound on the bytes that one plane of a tile takes in a `Cells`. A row of the tile
+/// An upper bound on the bytes that one plane of a tile takes as packed `Cells`. A row of the tile
 /// touches at most five words of 8 bytes, which form at most three strips of 12 bytes.
 const MAX_PACKED_BYTES_PER_TILE: u64 = TILE as u64 * (5 * 8 + 3 * 12);
 
@@ -74,7 +74,7 @@ impl BoardToSave<'_> {
         let mut bytes = 0;
         for band in self.cells.bands(self.bounds) {
             self.control.check()?;
-            bytes += if dx == 0 { band? } else { band?.moved(dx, 0)? }.bytes();
+            bytes += if dx == 0 { band? } else { band?.moved(dx, 0)? }.packed_bytes();
             check(bytes)?;
         }
         Ok(())

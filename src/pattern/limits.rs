@@ -5,7 +5,7 @@ use super::cells::MAX_BYTES;
 /// The readers refuse a file that exceeds these limits, and so the writers refuse to make one.
 #[derive(Clone, Copy)]
 pub struct Limits {
-    /// The cells of an RLE or plaintext file must take fewer bytes than this in a `Cells`.
+    /// The cells of an RLE or plaintext file must take fewer bytes than this when packed.
     pub max_cell_bytes: u64,
     /// The most nodes that a macrocell file may have.
     pub max_macrocell_nodes: u64,

@@ -204,3 +204,10 @@ impl<'a> Lines<'a> {
         self.error_at(index, format!("expected {expected}, but found {found:?}"))
     }
 }
+
+/// The count that is written as `count` and then the ASCII `digit`. It stops at `i64::MAX`, which is
+/// further than any cell can be.
+#[inline]
+pub fn with_digit_appended(count: i64, digit: u8) -> i64 {
+    count.saturating_mul(10).saturating_add((digit - b'0').into())
+}

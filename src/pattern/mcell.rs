@@ -2,7 +2,7 @@
 //! as `#RULE` or `#BOARD`. The `#L` lines hold the cells, in runs much like RLE's.
 
 use super::cells::MAX_COORDINATE;
-use super::lines::Lines;
+use super::lines::{Lines, with_digit_appended};
 use super::preamble::Preamble;
 use super::{Anchor, Cells, CellsBuilder, Header, Source};
 use crate::{Edge, Error, Result, Size};
@@ -152,9 +152,7 @@ impl CellRunReader {
             match symbol {
                 b' ' | b'\t' => continue,
                 b'0'..=b'9' if self.state_offset == 0 => {
-                    self.pending_run_length = (self.pending_run_length * 10
-                        + i64::from(symbol - b'0'))
-                    .min(2 * MAX_COORDINATE);
+                    self.pending_run_length = with_digit_appended(self.pending_run_length, symbol);
                     continue;
                 }
                 b'a'..=b'j' if self.state_offset == 0 => {
@@ -169,10 +167,10 @@ impl CellRunReader {
                     self.x += length;
                 }
                 b'.' if self.state_offset == 0 => {
-                    self.x = (self.x + length).min(2 * MAX_COORDINATE)
+                    self.x = self.x.saturating_add(length).min(2 * MAX_COORDINATE)
                 }
                 b'$' if self.state_offset == 0 => {
-                    (self.x, self.y) = (0, (self.y + length).min(2 * MAX_COORDINATE))
+                    (self.x, self.y) = (0, self.y.saturating_add(length).min(2 * MAX_COORDINATE))
                 }
                 _ => return Err(lines.unexpected(index, "'.', '$', a state or a count")),
             }

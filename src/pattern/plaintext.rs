@@ -10,7 +10,7 @@ use bytesize::ByteSize;
 
 use super::alphabet::{self, CellSymbols};
 use super::cells::MAX_COORDINATE;
-use super::lines::Lines;
+use super::lines::{Lines, with_digit_appended};
 use super::preamble::Preamble;
 use super::{Anchor, BoardToSave, CellsBuilder, Notes, Output, Source};
 use crate::{Result, Rule, Size, invalid};
@@ -142,14 +142,14 @@ fn read_row_with_run_counts(
         return Ok(x);
     }
     for (index, symbol) in text.char_indices() {
-        match (symbol, symbol.to_digit(10)) {
-            (_, Some(digit)) => count = (count * 10 + i64::from(digit)).min(2 * MAX_COORDINATE),
-            ('.' | 'O' | '*', _) => {
+        match symbol {
+            '0'..='9' => count = with_digit_appended(count, symbol as u8),
+            '.' | 'O' | '*' => {
                 let length = std::mem::take(&mut count).max(1);
                 if symbol != '.' {
                     cells.add_run(x, y, length)?;
                 }
-                x += length;
+                x = x.saturating_add(length).min(2 * MAX_COORDINATE);
             }
             _ => return Err(lines.unexpected(lines.indent() + index, "'.', 'O' or a count")),
         }

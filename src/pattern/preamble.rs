@@ -145,6 +145,7 @@ pub fn is_life_heading(line: &str) -> bool {
 pub fn parse_coordinates(text: &str) -> Option<(i64, i64)> {
     let (x, y) = text.trim().split_once([' ', '\t', ','])?;
     // Clamping prevents overflow. A clamped position is still refused as too far from the origin.
-    let number = |text: &str| text.trim().parse::<i64>().ok().map(|n| n.clamp(-1 << 40, 1 << 40));
+    let limit = super::cells::MAX_COORDINATE / 2 * 3;
+    let number = |text: &str| text.trim().parse::<i64>().ok().map(|n| n.clamp(-limit, limit));
     number(x).zip(number(y))
 }

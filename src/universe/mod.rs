@@ -89,8 +89,9 @@ pub trait Universe: Any + Send + Sync {
         paste_all(self, tree.parts())
     }
 
-    /// All the cells, if this universe holds them as a tree. The root's top-left corner is the
-    /// board's.
+    /// All the cells, if this universe holds them as a tree. The root's top-left corner is that of
+    /// the board's size. If cells of the open board lie outside that, the root is larger, and has the
+    /// origin in its middle.
     fn tree(&self) -> Option<Quadtree> {
         None
     }

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::{Folder, assert_has, assert_says, json_of};
+use crate::{Folder, assert_has, assert_says, json_of, stdout_of};
 
 /// A macrocell file of a square 2^`level` a side, with a block in every 8 × 8 cells.
 fn field_of_blocks(level: u32) -> String {
@@ -60,10 +60,35 @@ fn auto_takes_a_gun_to_a_billion_generations() {
 fn a_run_that_reaches_the_border_of_the_open_board_stops_there_and_is_saved() {
     let folder = Folder::new();
     folder.run("run glider -g 2e9").success().stderr("");
-    let stopped = folder.run("run r-pentomino -g 2^40 -o last.gpulife --json").code(1);
+    let stopped = folder.run("run r-pentomino -g 1e19 -o last.gpulife --json").code(1);
     assert_says(&stopped, "reached the border of the open board");
     let saved = folder.json("run last.gpulife -g 0");
     assert_has(&json_of(&stopped), &json!({"population": 116, "generation": saved["generation"]}));
+}
+
+#[test]
+fn a_gun_runs_on_far_beyond_the_middle_of_the_open_board() {
+    let folder = Folder::new();
+    let expected = json!({"population": 183_251_938_004u64, "width": 1 << 30, "hash": null});
+    assert_has(&folder.json("run gosper-gun -g 2^40 -o far.mc -o far.gpulife"), &expected);
+    for file in ["far.mc", "far.gpulife"] {
+        let later = folder.json(&format!("run {file} -g 30"));
+        assert_has(&later, &json!({"population": 183_251_938_009u64}));
+    }
+    assert_says(&folder.run("convert far.mc far.rle").code(1), ".mc and .gpulife");
+    assert_says(&folder.run("run far.mc -g 1 --backend cpu").code(1), "Only on HashLife");
+}
+
+#[test]
+fn a_population_of_over_64_bits_is_printed_exactly() {
+    let folder = Folder::new();
+    folder.write("field.mc", &field_of_blocks(50));
+    let population = (1u128 << (2 * 50 - 4)).to_string();
+    let printed = |command| stdout_of(&folder.run(command).success());
+    assert!(printed("run field.mc -g 9").contains("79,228,162,514,264,337,593,543,950,336"));
+    let json = printed("run field.mc -g 9 --json --stats rows.csv --every 9");
+    assert!(json.contains(&format!("\"population\":{population},")), "{json}");
+    assert!(folder.read("rows.csv").contains(&format!("\n9,{population},")));
 }
 
 #[test]

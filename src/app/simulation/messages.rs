@@ -234,7 +234,7 @@ pub struct Status {
 impl Status {
     /// Every position at which the board can have a cell.
     pub fn board_rect(&self) -> Rect {
-        self.size.rect()
+        self.size.rect_with(self.edge)
     }
 
     /// The area to fit into the view when the board has just been opened.

@@ -54,7 +54,7 @@ impl PasteMode {
 /// and then any parts that wrap round an edge. `None` if the paste would cross a dead or mirrored
 /// edge, or is so large that it would wrap onto itself.
 pub fn landing_places(area: Rect, size: Size, edge: Edge) -> Option<Vec<Rect>> {
-    let board = size.rect();
+    let board = size.rect_with(edge);
     let wraps = !matches!(edge, Edge::Dead | Edge::Mirror)
         && area.width <= board.width
         && area.height <= board.height;
@@ -66,7 +66,7 @@ pub fn landing_places(area: Rect, size: Size, edge: Edge) -> Option<Vec<Rect>> {
 
 /// Wraps the cells that lie beyond a joined edge back onto the board.
 pub(super) fn wrapped(cells: Cells, size: Size, edge: Edge) -> Result<Cells> {
-    let (board, copies) = (size.rect(), copies::around(size, edge));
+    let (board, copies) = (size.rect_with(edge), copies::around(size, edge));
     if cells.bounds().is_none_or(|bounds| board.contains(bounds)) {
         return Ok(cells);
     }

@@ -5,7 +5,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// No edit of a board reaches further from its middle than this.
-const MAX_DISTANCE: u64 = 1 << 31;
+const MAX_DISTANCE: u64 = crate::Rect::OPEN_BOARD.width;
 
 /// Reads a number of cells to move by.
 pub fn distance<'a, D: Deserializer<'a>>(from: D) -> Result<i64, D::Error> {

@@ -42,6 +42,9 @@ impl Chooser {
                 return self.run_with_fallback(board, work, failures);
             }
             Err(error @ (Error::OutOfMemory { .. } | Error::UnsupportedBoard { .. })) => error,
+            Err(error) if is_past_border(&error) && can_grow_on_hashlife(board) => {
+                return self.try_move(board, EngineKind::HashLife, work, failures)?;
+            }
             outcome => return outcome,
         };
         let here = EngineKind::of(board);
@@ -96,6 +99,9 @@ impl Chooser {
         work: BoardOperation,
         failures: &mut Vec<String>,
     ) -> Result<Result<()>> {
+        if target != EngineKind::HashLife && board.has_cells_beyond_middle()? {
+            return Ok(Err(Error::ReachedBorder));
+        }
         let engine = match target {
             EngineKind::Cpu => self.candidates.cpu(),
             EngineKind::HashLife => self.candidates.hashlife(),
@@ -105,6 +111,8 @@ impl Chooser {
                         .then(|| self.run_on_copy_and_switch(board, &gpu, work))
                     {
                         Some(Ok(())) => return Ok(Ok(())),
+                        // That is no fault of this GPU.
+                        Some(Err(error)) if is_past_border(&error) => return Ok(Err(error)),
                         Some(Err(error)) => failures.push(gpu.failure_message(&error)),
                         None => {}
                     }
@@ -175,6 +183,16 @@ impl Chooser {
             (stepped, _) => stepped,
         }
     }
+}
+
+/// Whether the work failed because it needs cells where the engine cannot hold any.
+fn is_past_border(error: &Error) -> bool {
+    matches!(error, Error::ReachedBorder | Error::DoesNotFit { .. })
+}
+
+/// Whether HashLife runs the board's rule, and holds more of the board than its present engine does.
+fn can_grow_on_hashlife(board: &Board) -> bool {
+    board.rule.range() == 1 && board.held_rect() != board.rect()
 }
 
 fn warn_of_failed_engines(failures: &[String], board: &Board) {

@@ -9,7 +9,8 @@
 //!
 //! A move is always made in the same way, in `fallback.rs`: the cells are copied, the work is done
 //! on the copy, and only then is the old board dropped. So a move that fails loses nothing. If work
-//! fails where the board is, the other engines are tried in that way too.
+//! fails where the board is, the other engines are tried in that way too. That is also how the open
+//! board gets to HashLife, when its cells are about to leave the part that tiles can hold.
 
 mod allowance;
 mod fallback;
@@ -91,10 +92,6 @@ impl Chooser {
     pub fn new(candidates: Arc<CandidateEngines>) -> Self {
         let (engines_warned_about, run) = Default::default();
         Self { candidates, planned_generations: None, failed_gpus: 0, engines_warned_about, run }
-    }
-
-    pub fn has_proved_cycle(&self) -> bool {
-        matches!(self.run.cycle_skipper, CycleSkipper::Proved { .. })
     }
 
     /// Makes an edit, on the engine that suits the board with `addition` in it.

@@ -17,6 +17,8 @@ pub struct EngineEntry {
     /// Whether it steps tiles. Only such an engine can take a shard, run a search, or be wrapped in
     /// a `FoldedUniverse` to run the surfaces that its kernel lacks.
     pub has_tiles: bool,
+    /// Whether it holds all of the open board, and not only the 2^30 cells a side in its middle.
+    pub holds_whole_open_board: bool,
     pub new_universe: UniverseConstructor,
 }
 
@@ -41,6 +43,7 @@ pub const CPU: EngineEntry = EngineEntry {
     help: "SIMD and threads",
     needs_gpu: false,
     has_tiles: true,
+    holds_whole_open_board: false,
     new_universe: |device, size, edge, rule| {
         Ok(Box::new(device.universe(Grid::new(size, edge), edge, rule)?))
     },
@@ -52,6 +55,7 @@ pub const HASHLIFE: EngineEntry = EngineEntry {
     help: "A quadtree that remembers its results, for patterns built of repeated parts",
     needs_gpu: false,
     has_tiles: false,
+    holds_whole_open_board: true,
     new_universe: |device, size, edge, rule| {
         let Processor::Cpu(simd) = device.processor else { unreachable!("it needs no GPU") };
         let lease = Lease::new(device.budget.clone());
@@ -65,6 +69,7 @@ pub const REFERENCE: EngineEntry = EngineEntry {
     help: "One cell at a time, for checking",
     needs_gpu: false,
     has_tiles: false,
+    holds_whole_open_board: false,
     new_universe: |device, size, edge, rule| {
         Ok(Box::new(ReferenceUniverse::new(Lease::new(device.budget.clone()), size, edge, rule)))
     },

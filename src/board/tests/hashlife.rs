@@ -108,7 +108,7 @@ fn a_gun_fires_a_glider_every_30_generations_for_a_billion() {
 }
 
 #[test]
-fn a_glider_stops_at_the_border_of_the_open_board_on_every_engine() {
+fn a_glider_stops_at_the_border_of_an_endless_side_that_its_engine_holds() {
     let sharded = Engine::sharded(&[Engine::cpu(), Engine::cpu()]).unwrap();
     let engines = [
         Engine::cpu(),
@@ -120,14 +120,16 @@ fn a_glider_stops_at_the_border_of_the_open_board_on_every_engine() {
     let tube = size(Size::MAX_SIDE, 2048);
     for (engine, size) in engines.iter().flat_map(|it| [(it, Size::OPEN), (it, tube)]) {
         let mut board = Board::new(engine, size, Edge::Torus, Rule::default()).unwrap();
-        board.paste(&cells(GLIDER), (1 << 29) - 103, 0).unwrap();
+        let grows = engine.candidates.is_some() || engine.name() == "hashlife";
+        let border = if grows && size == Size::OPEN { 1 << 61 } else { 1 << 29 };
+        board.paste(&cells(GLIDER), border - 103, 0).unwrap();
         assert!(matches!(board.step(4000), Err(Error::ReachedBorder)), "{engine:?}");
         let mut expected = self::board(&Engine::cpu(), GLIDER);
         expected.step(board.generation()).unwrap();
-        assert_eq!(all_cells(&board), all_cells(&expected).moved((1 << 29) - 103, 0).unwrap());
-        assert_eq!(board.extent().unwrap().unwrap().right(), 1 << 29);
+        assert_eq!(all_cells(&board), all_cells(&expected).moved(border - 103, 0).unwrap());
+        assert_eq!(board.extent().unwrap().unwrap().right(), border);
 
-        board.erase(size.rect()).unwrap();
+        board.erase(board.rect()).unwrap();
         board.step(10).unwrap();
     }
 }
@@ -145,7 +147,7 @@ fn a_dead_edge_on_a_board_of_the_largest_size_is_obeyed() {
 fn a_pattern_from_the_middle_stops_at_the_border_but_one_that_repeats_never_does() {
     for engine in [Engine::hashlife(), Engine::auto_with_gpu(None)] {
         let mut escaping = board(&engine, "r-pentomino");
-        assert!(matches!(escaping.step(1 << 40), Err(Error::ReachedBorder)));
+        assert!(matches!(escaping.step(u64::MAX), Err(Error::ReachedBorder)));
         assert_eq!(escaping.population().unwrap(), 116);
         board(&engine, "pulsar").step(u64::MAX).unwrap();
     }

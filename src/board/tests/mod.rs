@@ -5,6 +5,7 @@ mod hardware;
 mod hash;
 mod hashlife;
 mod memory;
+mod open_board;
 mod published;
 mod saving;
 pub mod scenario;

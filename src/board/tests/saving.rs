@@ -184,7 +184,7 @@ proptest! {
     ) {
         let within = |max_cell_bytes| Limits { max_cell_bytes, ..Limits::STANDARD };
         for format in [Format::Rle, Format::Plaintext] {
-            let needed = Pattern::read(&*written(&board, format)).unwrap().cells.bytes();
+            let needed = Pattern::read(&*written(&board, format)).unwrap().cells.packed_bytes();
             prop_assert!(is_written(&board, format, within(needed + 1)), "{:?}", format);
             prop_assert!(!is_written(&board, format, within(needed)), "{:?}", format);
         }

@@ -79,10 +79,12 @@ fn a_tree_of_many_parts_goes_onto_tiles() {
 #[test]
 fn a_tree_that_is_too_large_for_the_board_is_refused() {
     for engine in [Engine::cpu(), Engine::hashlife()] {
-        assert!(matches!(open(&engine, field_of_blocks(31)), Err(Error::DoesNotFit { .. })));
-        let refusal = open(&engine, field_of_blocks(62)).unwrap_err();
+        let refusal = open(&engine, field_of_blocks(63)).unwrap_err();
         assert!(refusal.to_string().contains("from the origin"), "{refusal}");
     }
+    assert!(matches!(open(&Engine::cpu(), field_of_blocks(31)), Err(Error::DoesNotFit { .. })));
+    let largest = open(&Engine::hashlife(), field_of_blocks(62)).unwrap();
+    assert_eq!(largest.population().unwrap(), 1 << 120);
 }
 
 #[test]

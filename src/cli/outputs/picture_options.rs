@@ -4,7 +4,7 @@ use clap::value_parser;
 
 use crate::render::script::Script;
 use crate::render::{PictureStyle, Theme};
-use crate::{Board, Rect, Result, Size};
+use crate::{Board, Rect, Result};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Picture options")]
@@ -69,9 +69,11 @@ fn parse_view(text: &str) -> Result<Rect, &'static str> {
         else {
             return None;
         };
-        let size = Size::new(width.parse().ok()?, height.parse().ok()?).ok()?;
-        let corner = |text: &str| text.parse::<i32>().ok().map(i64::from);
-        Some(Rect { x: corner(x)?, y: corner(y)?, ..size.rect() })
+        let max_side = Rect::OPEN_BOARD.width;
+        let side = |text: &str| text.parse().ok().filter(|side| (1..=max_side).contains(side));
+        let corner =
+            |text: &str| text.parse().ok().filter(|at: &i64| at.unsigned_abs() <= max_side);
+        Some(Rect::new(corner(x)?, corner(y)?, side(width)?, side(height)?))
     };
     parse().ok_or("a view is its top-left cell and its size, such as -40,-30,80,60")
 }

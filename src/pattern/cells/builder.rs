@@ -8,6 +8,9 @@ use super::{
 use crate::geometry::tile::plane_mask_of_state;
 use crate::{Error, Result};
 
+/// What a word that is not yet in a strip counts towards `MAX_BYTES`, with its position.
+const PACKED_BYTES_PER_UNSORTED_WORD: u64 = 16;
+
 /// Collects cells in any order, and fastest in reading order.
 #[derive(Default)]
 pub struct CellsBuilder {
@@ -73,6 +76,9 @@ impl CellsBuilder {
         if x < -MAX_COORDINATE || end > MAX_COORDINATE {
             return Err(too_far_error());
         }
+        if length as u64 / 8 >= MAX_BYTES {
+            return Err(too_many_cells_error(length as u64 / 8));
+        }
         (x..end)
             .step_by(64)
             .try_for_each(|x| self.add_word(x, y, u64::MAX >> (64 - (end - x).min(64))))
@@ -96,7 +102,7 @@ impl CellsBuilder {
         {
             return Err(too_far_error());
         }
-        self.add_word_at_position(WordPosition { y: y as i32, column: column as i32 }, word)
+        self.add_word_at_position(WordPosition { y, column }, word)
     }
 
     fn add_word_at_position(&mut self, position: WordPosition, word: u64) -> Result<()> {
@@ -116,24 +122,29 @@ impl CellsBuilder {
                 cells.words.push(word);
             }
         }
-        self.check_memory_limit(
-            self.cells_in_reading_order.bytes() + size_of_val(&*self.out_of_order_words) as u64,
-        )
+        self.check_memory_limit(0)
     }
 
-    fn check_memory_limit(&self, bytes: u64) -> Result<()> {
+    /// Fails if the cells are too large, with `more_planes` of the same size as their own.
+    #[inline]
+    fn check_memory_limit(&self, more_planes: u64) -> Result<()> {
+        let (cells, unsorted) =
+            (&self.cells_in_reading_order, self.out_of_order_words.len() as u64);
+        let rest = |bytes_per_unsorted_word: u64| {
+            unsorted * bytes_per_unsorted_word * (1 + more_planes)
+                + size_of_val(&*cells.words) as u64 * more_planes
+        };
+        let needed = cells.bytes() + rest(size_of::<(WordPosition, u64)>() as u64);
+        let packed = cells.packed_bytes() + rest(PACKED_BYTES_PER_UNSORTED_WORD);
         match self.max_bytes {
-            limit @ Some(max) if bytes > max => Err(Error::OutOfMemory { needed: bytes, limit }),
-            _ if bytes >= MAX_BYTES => Err(too_many_cells_error(bytes)),
+            limit @ Some(max) if needed > max => Err(Error::OutOfMemory { needed, limit }),
+            _ if packed >= MAX_BYTES => Err(too_many_cells_error(packed)),
             _ => Ok(()),
         }
     }
 
     fn check_memory_of_all_planes(&self) -> Result<()> {
-        let words = size_of_val(&*self.cells_in_reading_order.words)
-            + size_of_val(&*self.out_of_order_words);
-        let bytes = self.cells_in_reading_order.bytes() + (words * self.state_bits.len()) as u64;
-        self.check_memory_limit(bytes)
+        self.check_memory_limit(self.state_bits.len() as u64)
     }
 
     pub fn finish(mut self) -> Result<Cells> {
@@ -164,7 +175,7 @@ impl CellsBuilder {
         let mut merged = Self::default();
         // Every out-of-order word comes before the last in-order one, so none is left at the end.
         for (x, y, word) in self.cells_in_reading_order.words() {
-            let position = WordPosition { y: y as i32, column: (x / 64) as i32 };
+            let position = WordPosition { y, column: x / 64 };
             while let Some((position, word)) = unsorted.next_if(|&(other, _)| other <= position) {
                 merged.add_word_at_position(position, word)?;
             }

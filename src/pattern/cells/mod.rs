@@ -17,14 +17,13 @@ use std::{fmt, iter};
 use bytesize::ByteSize;
 use rayon::prelude::*;
 
+pub(super) use crate::geometry::MAX_COORDINATE;
 use crate::{Error, Rect, Result, invalid};
 pub use builder::CellsBuilder;
 pub use orientation::Orientation;
 
-/// No cell lies further than this from the origin, along either axis.
-pub const MAX_COORDINATE: i64 = 1 << 30;
-
-/// The most memory that one `Cells` may take. It is enough for a dense pattern 90,000 cells a side.
+/// The most that one `Cells` may take when packed. It is enough for a dense pattern 90,000 cells a
+/// side.
 pub const MAX_BYTES: u64 = 1 << 30;
 
 /// Fewer cells than this are not worth handing to another core.
@@ -53,13 +52,13 @@ struct Strip {
 /// The position of a word. Positions sort in reading order.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct WordPosition {
-    y: i32,
+    y: i64,
     /// The x coordinate, counted in words of 64 cells.
-    column: i32,
+    column: i64,
 }
 
 impl Cells {
-    /// The cells at `points`, in any order. Fails if one is more than 2^30 from the origin.
+    /// The cells at `points`, in any order. Fails if one is more than 2^61 from the origin.
     pub fn from_points(points: impl IntoIterator<Item = (i64, i64)>) -> Result<Self> {
         let mut builder = CellsBuilder::default();
         for (x, y) in points {
@@ -123,6 +122,12 @@ impl Cells {
         self.words.is_empty()
     }
 
+    /// The bytes that the cells take in a snapshot before it is compressed, which is what the limit on
+    /// a pattern's size counts. Very sparse cells take up to 1.6 times as much memory.
+    pub(crate) fn packed_bytes(&self) -> u64 {
+        12 * self.strips.len() as u64 + 8 * self.words.len() as u64 * self.planes() as u64
+    }
+
     pub(crate) fn bytes(&self) -> u64 {
         (size_of_val(&*self.strips) + size_of_val(&*self.words) * self.planes()) as u64
     }
@@ -133,7 +138,7 @@ impl Cells {
         self.strips.iter().map(move |strip| {
             let words;
             (words, rest) = rest.split_at(strip.length as usize);
-            (i64::from(strip.position.column) * 64, i64::from(strip.position.y), words)
+            (strip.position.column * 64, strip.position.y, words)
         })
     }
 
@@ -183,7 +188,7 @@ impl Cells {
 
     fn last_position(&self) -> Option<WordPosition> {
         let Strip { position, length } = self.strips.last()?;
-        Some(WordPosition { y: position.y, column: position.column + *length as i32 - 1 })
+        Some(WordPosition { y: position.y, column: position.column + i64::from(*length) - 1 })
     }
 }
 
@@ -196,9 +201,7 @@ impl fmt::Debug for Cells {
 
 /// The error for a cell that lies beyond `MAX_COORDINATE`.
 pub fn too_far_error() -> Error {
-    invalid!(
-        "the pattern reaches more than {MAX_COORDINATE} cells from the origin, which is the limit"
-    )
+    invalid!("the pattern reaches more than 2^61 cells from the origin, which is the limit")
 }
 
 /// The error for cells that would take `needed` bytes, which is more than one `Cells` may.

@@ -46,7 +46,7 @@ pub fn read(lines: &mut Lines, mut preamble: Preamble) -> Result<Source<'static>
             .header
             .warn("the file seems cut short: its last node does not hold all the others");
     }
-    let half = 1 << nodes[nodes.len() - 1].level >> 1;
+    let half = (1u64 << nodes[nodes.len() - 1].level >> 1) as i64;
     let content = Content::Tree(Quadtree { nodes, corner: (-half, 1 - half), state_bits });
     preamble.header.anchor = Anchor::Fixed;
     Ok(Source { header: preamble.finish()?, content })

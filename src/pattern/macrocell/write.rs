@@ -72,7 +72,7 @@ fn check_node_count(nodes: u32, limits: Limits) -> Result<()> {
 #[derive(Clone, Default)]
 struct RowOfNodes<T> {
     row_index: i64,
-    nodes_by_column: BTreeMap<i32, T>,
+    nodes_by_column: BTreeMap<i64, T>,
 }
 
 /// Writes each distinct square as a line of the file, and remembers the number of that line.
@@ -137,7 +137,7 @@ impl<'a, W: Write> TreeWriter<'a, W> {
                 self.write_leaves()?;
                 self.leaf_row_by_plane[0].row_index = y / 8;
             }
-            let first_column = ((x + self.half_root_side) / 8) as i32;
+            let first_column = (x + self.half_root_side) / 8;
             for (plane, leaves) in self.leaf_row_by_plane.iter_mut().enumerate() {
                 leaves.nodes_by_column.entry(first_column).or_default()[y as usize % 8] |=
                     cells.word_of_plane(plane, index);
@@ -233,7 +233,7 @@ impl<'a, W: Write> TreeWriter<'a, W> {
 
     /// Records node `number` as a child of its parent in `branches[height]`. `row` and `column` are
     /// the child's position, counted in squares of its own size.
-    fn add_child(&mut self, height: usize, row: i64, column: i32, number: u32) -> Result<()> {
+    fn add_child(&mut self, height: usize, row: i64, column: i64, number: u32) -> Result<()> {
         if row / 2 != self.branch_rows[height].row_index {
             self.write_branches(height)?;
             self.branch_rows[height].row_index = row / 2;

@@ -15,7 +15,8 @@ pub use reframe::QuadtreeBuilder;
 
 /// The level of a leaf, which is 8 by 8 cells. A node of level k is 2^k cells a side.
 pub const LEAF_LEVEL: u32 = 3;
-pub const MAX_LEVEL: u32 = 62;
+/// A macrocell file's root is one row off centre, so it needs a level more than the open board's 62.
+pub const MAX_LEVEL: u32 = 63;
 
 /// One square of a `Quadtree`. Nodes refer to each other by number, and number 0 is an empty square
 /// of any level.
@@ -158,20 +159,20 @@ impl Quadtree {
             return Ok(None);
         }
         let columns = |cells: u64| cells.to_le_bytes().into_iter().fold(0, |any, row| any | row);
-        let ((x, y), side) = (self.corner, 1 << self.level());
+        let ((x, y), side) = (self.corner, 1u64 << self.level());
+        let end = |start: i64, margin: i64| start.saturating_add_unsigned(side - margin as u64);
         let left = x + self.margin_width([0, 2], [1, 3], |cells| columns(cells).trailing_zeros());
         let right =
-            x + side - self.margin_width([1, 3], [0, 2], |cells| columns(cells).leading_zeros());
+            end(x, self.margin_width([1, 3], [0, 2], |cells| columns(cells).leading_zeros()));
         let top = y + self.margin_width([0, 1], [2, 3], |cells| cells.trailing_zeros() / 8);
-        let bottom =
-            y + side - self.margin_width([2, 3], [0, 1], |cells| cells.leading_zeros() / 8);
+        let bottom = end(y, self.margin_width([2, 3], [0, 1], |cells| cells.leading_zeros() / 8));
         if left.min(top) < -MAX_COORDINATE || right.max(bottom) > MAX_COORDINATE {
             return Err(too_far_error());
         }
         Ok(Some(Rect::from_edges(left, top, right, bottom)))
     }
 
-    fn level(&self) -> u32 {
+    pub fn level(&self) -> u32 {
         self.node(self.root()).level.max(LEAF_LEVEL)
     }
 

@@ -99,7 +99,7 @@ struct TreeRealigner<'a> {
 impl TreeRealigner<'_> {
     /// Makes the new node of `level` that overlaps `old_block`, a 2 by 2 block of old nodes.
     fn build_node(&mut self, level: u32, old_block: [u32; 4]) -> u32 {
-        let [x, y] = self.corner_offset.map(|offset| offset & ((1 << level) - 1));
+        let [x, y] = self.corner_offset.map(|offset| offset & !(-1 << level));
         let is_overlapped = [true, x > 0, y > 0, x > 0 && y > 0];
         let old_block = array::from_fn(|at| if is_overlapped[at] { old_block[at] } else { 0 });
         let nodes = old_block.map(|number| self.old_tree.node(number));

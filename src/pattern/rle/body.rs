@@ -1,7 +1,7 @@
 //! Decodes the body of an RLE file, such as `bo$2bo$3o!`, one line at a time.
 
 use crate::pattern::cells::MAX_COORDINATE;
-use crate::pattern::lines::Lines;
+use crate::pattern::lines::{Lines, with_digit_appended};
 use crate::pattern::{Cells, CellsBuilder, Header};
 use crate::{Error, Result};
 
@@ -53,7 +53,7 @@ impl BodyReader {
             match symbol {
                 b'b' | b'o' => self.add_run(symbol == b'o')?,
                 b'0'..=b'9' => {
-                    self.run_length_so_far = self.run_length_so_far * 10 + i64::from(symbol - b'0');
+                    self.run_length_so_far = with_digit_appended(self.run_length_so_far, symbol);
                     if !(1..=MAX_RUN_LENGTH).contains(&self.run_length_so_far) {
                         return Err(lines.error_at(
                             index,
@@ -107,7 +107,7 @@ impl BodyReader {
             if alive {
                 self.cells.add_run(self.pending_cells_x, self.y, length)?;
             }
-            self.pending_cells_x = (self.pending_cells_x + length).min(2 * MAX_RUN_LENGTH);
+            self.pending_cells_x = self.pending_cells_x.saturating_add(length).min(MAX_RUN_LENGTH);
         } else {
             self.pending_cells |=
                 (u64::MAX * u64::from(alive)) >> (64 - length) << self.pending_cell_count;

@@ -13,8 +13,8 @@ mod write;
 use super::lines::Lines;
 use super::preamble::Preamble;
 use super::{Anchor, BoardToSave, Header, Output, Source};
-use crate::Result;
 use crate::rule::tree::file;
+use crate::{Result, Size};
 use body::BodyReader;
 pub(super) use header_line::{find_header, is_header};
 pub use sequence::SequenceReader;
@@ -30,6 +30,10 @@ pub(super) fn check(contents: &BoardToSave) -> Result<()> {
 pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
     check(contents)?;
     contents.warn_of_differences_in_golly();
+    // Golly keeps an RLE file's position and counts in 32 bits.
+    if contents.bounds.area() > 0 && !Size::OPEN.rect().grown(1 << 29).contains(contents.bounds) {
+        log::warn!("Golly may misread RLE with cells over 2^30 from the middle; use .mc");
+    }
     write(out, &contents.header, contents.bounds, contents.cells.bands(contents.bounds))
 }
 

@@ -20,6 +20,8 @@ const TWO_STATE_STRIPS_VERSION: u32 = 1;
 const TWO_STATE_TREE_VERSION: u32 = 2;
 const MULTI_STATE_STRIPS_VERSION: u32 = 3;
 const MULTI_STATE_TREE_VERSION: u32 = 4;
+/// For an open board with cells outside its size. The root of its tree has the origin in its middle.
+const CENTRED_TREE_VERSION: u32 = 5;
 /// The largest page of memory that Linux commonly has.
 const MAX_MEMORY_PAGE_BYTES: u64 = 64 << 10;
 /// The record that ends the body.
@@ -49,10 +51,13 @@ struct JsonHeader {
 }
 
 pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
-    let &BoardToSave { ref header, rule, population, bounds, cells, .. } = contents;
-    let tree = if population > MAX_CELLS_IN_STRIPS { cells.tree(0)? } else { None };
-    let tree_version =
-        if rule.states() == 2 { TWO_STATE_TREE_VERSION } else { MULTI_STATE_TREE_VERSION };
+    let &BoardToSave { ref header, size, rule, population, bounds, cells, .. } = contents;
+    let (tree, tree_version) = if bounds.area() > 0 && !size.rect().contains(bounds) {
+        (cells.tree(u64::MAX)?, CENTRED_TREE_VERSION)
+    } else {
+        let tree = if population > MAX_CELLS_IN_STRIPS { cells.tree(0)? } else { None };
+        (tree, if rule.states() == 2 { TWO_STATE_TREE_VERSION } else { MULTI_STATE_TREE_VERSION })
+    };
     let version = if tree.is_some() { tree_version } else { strips_version_for(rule) };
     write_header(out, header, version)?;
     write_frame(out, |body| {
@@ -140,9 +145,9 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     let opening = read_checked_block(&mut input, 16)?;
     let [_, _, version, length] =
         [0, 1, 2, 3].map(|index| u32::from_le_bytes(opening.as_chunks().0[index]));
-    if version > MULTI_STATE_TREE_VERSION {
+    if version > CENTRED_TREE_VERSION {
         return Err(invalid!(
-            "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {MULTI_STATE_TREE_VERSION}"
+            "the snapshot has format version {version}, from a newer gpulife; this one reads up to version {CENTRED_TREE_VERSION}"
         ));
     }
     if length > MAX_JSON_HEADER_BYTES {
@@ -168,6 +173,7 @@ pub(super) fn read<'a>(mut input: impl Read + 'a) -> Result<Source<'a>> {
     let content = match version {
         TWO_STATE_TREE_VERSION => Content::Tree(nodes::read(body, size.rect(), 1)?),
         MULTI_STATE_TREE_VERSION => Content::Tree(nodes::read(body, size.rect(), rule.planes())?),
+        CENTRED_TREE_VERSION => Content::Tree(nodes::read_centred(body, rule.planes())?),
         _ if version.max(TWO_STATE_STRIPS_VERSION) != strips_version_for(rule) => {
             return Err(damaged("its rule does not suit its version"));
         }

@@ -1,5 +1,5 @@
-//! The body of a snapshot of version 2 or 4, which lists the nodes of a quadtree. It is used for a
-//! board that is too large to list cell by cell, but is very repetitive.
+//! The body of a snapshot of version 2, 4 or 5, which lists the nodes of a quadtree. It is used for a
+//! board that is too large to list cell by cell, but is very repetitive, and for cells too far away for strips.
 
 use std::io::{BufRead, Write};
 
@@ -11,8 +11,8 @@ use crate::{Error, Rect, Result, invalid};
 
 const MAX_NODES: u32 = 1 << 28;
 
-/// Writes the nodes of `tree`. Its root must start at the board's top-left cell, since the file
-/// does not record the root's position.
+/// Writes the nodes of `tree`. The file does not record the root's position, so that must be the
+/// one that `read` or `read_centred` gives it.
 pub fn write(body: &mut impl Write, planes: usize, tree: &Quadtree) -> Result<()> {
     if tree.root() > MAX_NODES {
         return Err(too_many_nodes_error());
@@ -29,7 +29,21 @@ pub fn write(body: &mut impl Write, planes: usize, tree: &Quadtree) -> Result<()
     Ok(())
 }
 
-pub fn read(mut body: impl BufRead, board: Rect, planes: usize) -> Result<Quadtree> {
+/// Reads a tree whose root starts at the top-left cell of `board`.
+pub fn read(body: impl BufRead, board: Rect, planes: usize) -> Result<Quadtree> {
+    let tree = Quadtree { corner: (board.x, board.y), ..read_nodes(body, planes)? };
+    check_on_board(tree.bounds().map_err(damaged)?, board)?;
+    Ok(tree)
+}
+
+/// Reads a tree whose root has the origin in its middle.
+pub fn read_centred(body: impl BufRead, planes: usize) -> Result<Quadtree> {
+    let tree = read_nodes(body, planes)?;
+    let start = -1 << (tree.level() - 1);
+    Ok(Quadtree { corner: (start, start), ..tree })
+}
+
+fn read_nodes(mut body: impl BufRead, planes: usize) -> Result<Quadtree> {
     let (mut nodes, mut state_bits) = (vec![QuadNode::default()], FxHashMap::default());
     while let Some(level) = next_record_number(&mut body)? {
         nodes.push(match level {
@@ -52,9 +66,7 @@ pub fn read(mut body: impl BufRead, board: Rect, planes: usize) -> Result<Quadtr
             }
         });
     }
-    let tree = Quadtree { nodes, corner: (board.x, board.y), state_bits };
-    check_on_board(tree.bounds().map_err(damaged)?, board)?;
-    Ok(tree)
+    Ok(Quadtree { nodes, corner: (0, 0), state_bits })
 }
 
 fn too_many_nodes_error() -> Error {

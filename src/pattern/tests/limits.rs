@@ -9,9 +9,13 @@ use crate::testing::{cells, points};
 #[test]
 fn huge_counts_and_positions_are_refused() {
     assert_refused("x = 1, y = 1\n99999999999999999999999o!", "a count is from 1 to");
-    assert_refused("x = 1, y = 1\n2000000000o!", "from the origin");
-    assert_refused("x = 1, y = 1\n2000000000b2000000000b2000000000bo!", "from the origin");
-    assert_refused("x = 1, y = 1\n2000000000$o!", "from the origin");
+    assert_refused("x = 1, y = 1\n20000000000o!", "the limit for a pattern");
+    let far = 1u64 << 62;
+    for body in [format!("{far}o!"), format!("{far}b{far}b{far}bo!"), format!("{far}${far}$o!")] {
+        assert_refused(format!("x = 1, y = 1\n{body}"), "from the origin");
+    }
+    assert_refused(format!("#MCell 4.20\n#L {far}{far}.{far}.A"), "from the origin");
+    assert_refused(format!("!\n{far}{far}.{far}.O"), "from the origin");
     assert_refused("#CXRLE Pos=9223372036854775807,0\no!", "from the origin");
     assert_refused("#Life 1.06\n-9223372036854775808 0", "from the origin");
 }

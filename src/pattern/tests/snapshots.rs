@@ -94,10 +94,10 @@ fn no_flipped_bit_changes_the_board_unnoticed() {
 #[test]
 fn a_newer_snapshot_is_called_that() {
     let mut bytes = VERSION_1.to_vec();
-    bytes[8] = 5;
+    bytes[8] = 6;
     let checksum = crc32(&bytes[..16]);
     bytes[16..20].copy_from_slice(&checksum.to_le_bytes());
-    assert_refused(bytes, "version 5, from a newer gpulife");
+    assert_refused(bytes, "version 6, from a newer gpulife");
 }
 
 #[test]

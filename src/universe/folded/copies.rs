@@ -26,8 +26,11 @@ impl BoardCopy {
 }
 
 /// The copies that surround a board. They cover a margin at least as deep as the board's shorter
-/// side.
+/// side. The open board has none.
 pub fn around(size: Size, edge: Edge) -> Vec<BoardCopy> {
+    if size.is_open_with(edge) {
+        return Vec::new();
+    }
     let board = size.rect();
     // A shifted row of copies leaves a gap at one end, so there are two copies on each side.
     let places = (-2..=2).flat_map(|row| (-2..=2).map(move |column| [column, row]));

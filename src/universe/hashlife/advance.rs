@@ -3,6 +3,7 @@
 use super::evolve::{self, EvolveRequest};
 use super::leaf::{CellFilter, LeafStepper};
 use super::node::NodeId;
+use super::torus::Torus;
 use super::{HashLifeUniverse, edges, torus};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::threads;
@@ -65,14 +66,15 @@ impl HashLifeUniverse {
         deadline: Instant,
         cell_updates: &mut u128,
     ) -> Result<Option<NodeId>> {
-        let (size, tree) = (edges::enclosing_power_of_two_size(self.size), &mut self.tree);
+        let tree = &mut self.tree;
+        let torus = Torus::for_step(tree, self.size, self.edge, length);
         let stepper =
             self.leaf_stepper.get_or_insert_with(|| LeafStepper::new(self.simd, self.rule));
         let alone_until = deadline.min(Instant::now() + TIME_BEFORE_USING_THREADS);
         let (mut is_alone, mut idle_collections) = (true, 0);
         loop {
             let request: EvolveRequest = tree.build_with_retries(tree.root, |writer, root| {
-                torus::request_for_tiled_board(writer, root, size, length, starts_odd)
+                torus::request_for_tiled_board(writer, root, torus, length, starts_odd)
             })?;
             let (threads, until) =
                 if is_alone { (1, alone_until) } else { (threads::count(), deadline) };
@@ -81,7 +83,7 @@ impl HashLifeUniverse {
             *cell_updates += attempt.cell_updates;
             if let Some(result) = attempt.result {
                 let root = tree.build_with_retries(result, |writer, id| {
-                    torus::crop_result_to_board(writer, request, id, size)
+                    torus::crop_result_to_board(writer, request, id, torus)
                 });
                 return root.map(Some);
             }

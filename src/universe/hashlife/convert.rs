@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::edit::PASTE;
 use super::leaf::CellFilter;
+use super::middle::quarters_of_middle;
 use super::node::NodeId;
 use super::store::{NodeStore, NodeWriter, StoreFull};
 use super::tree::Tree;
@@ -25,10 +26,16 @@ impl Tree {
         Ok(())
     }
 
-    pub fn to_quadtree(&self) -> Quadtree {
+    /// The square of `level` in the middle of the root, which must hold all the cells.
+    pub fn middle_to_quadtree(&self, level: u32) -> Quadtree {
         let (mut plain, mut known) = (QuadtreeBuilder::default(), FxHashMap::default());
-        export_subtree(&self.store, self.root, self.footprint.level, &mut plain, &mut known);
-        plain.finish((self.footprint.x, self.footprint.y))
+        let (store, root) = (&self.store, self.footprint);
+        let quarters = quarters_of_middle(store, store.quarters(self.root), root.level - level);
+        let children =
+            quarters.map(|id| export_subtree(store, id, level - 1, &mut plain, &mut known));
+        plain.branch(level, children);
+        let margin = (1 << (root.level - 1)) - (1 << (level - 1));
+        plain.finish((root.x + margin, root.y + margin))
     }
 }
 

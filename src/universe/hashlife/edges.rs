@@ -7,16 +7,10 @@
 
 use crate::{Edge, Rect, Size};
 
-/// The torus in whose top-left corner a board of `size` is held.
-pub fn enclosing_power_of_two_size(size: Size) -> Size {
-    Size::new(size.width().next_power_of_two(), size.height().next_power_of_two())
-        .expect("the longest side is a power of two")
-}
-
 /// The clearance of the cells within `bounds`. It is `u64::MAX` if the tree runs every edge.
 pub fn distance_to_unsupported_edge(size: Size, edge: Edge, bounds: Option<Rect>) -> u64 {
     let wraps = |side: u32| edge == Edge::Torus && side.is_power_of_two();
-    let [across, down] = bounds.map_or([u64::MAX; 2], |cells| size.margins_around(cells));
+    let [across, down] = bounds.map_or([u64::MAX; 2], |cells| size.rect().margins_around(cells));
     let across = if wraps(size.width()) { u64::MAX } else { across };
     let down = if wraps(size.height()) { u64::MAX } else { down };
     across.min(down)

@@ -17,7 +17,7 @@ use crate::{Cells, Rect, Result};
 const MAX_PENDING_LEAVES: usize = 1 << 16;
 
 /// An edit of one leaf: the leaf's `z_order`, and the edit's rows for each plane in turn.
-type LeafEdit<'a> = (u64, &'a [u32]);
+type LeafEdit<'a> = (u128, &'a [u32]);
 
 /// Computes a new row of one plane. Its arguments are the old row, the edit's row, and a mask of
 /// the cells that the edit touches.
@@ -37,23 +37,23 @@ impl Tree {
         let (footprint, mut root) = (self.footprint, self.root);
         let (side, leaf_level) = (footprint.leaf_format.side(), footprint.leaf_format.level());
         // `starts` maps a leaf's column and row to the index in `rows` at which its rows start.
-        let (mut starts, mut rows) = (FxHashMap::<[u32; 2], usize>::default(), Vec::new());
+        let (mut starts, mut rows) = (FxHashMap::<[i64; 2], usize>::default(), Vec::new());
         let rows_per_leaf = cells.planes() * side;
         let mut words = cells.words().enumerate().peekable();
         while let Some((index, (x, cells_y, _))) = words.next() {
-            let (x, y) = (x + dx - footprint.x, (cells_y + dy - footprint.y) as usize);
+            let (x, y) = (x + dx - footprint.x, cells_y + dy - footprint.y);
             for plane in 0..cells.planes() {
                 let mut rest =
                     u128::from(cells.word_of_plane(plane, index)) << (x & (side as i64 - 1));
                 for column in (x >> leaf_level..).take(64 / side + 1) {
                     let bits = (rest & ((1 << side) - 1)) as u32;
                     if bits != 0 {
-                        let leaf = [column as u32, (y >> leaf_level) as u32];
+                        let leaf = [column, y >> leaf_level];
                         let start = *starts.entry(leaf).or_insert_with(|| {
                             rows.resize(rows.len() + rows_per_leaf, 0);
                             rows.len() - rows_per_leaf
                         });
-                        rows[start + plane * side + (y & (side - 1))] |= bits;
+                        rows[start + plane * side + (y as usize & (side - 1))] |= bits;
                     }
                     rest >>= side;
                 }
@@ -89,14 +89,16 @@ impl Tree {
         if threshold == 0 {
             return self.erase(area);
         }
-        let (footprint, leaves) =
-            (self.footprint, (area.area() >> (2 * self.store.format.level())) as usize);
+        let (footprint, leaves) = (self.footprint, area.area() >> (2 * self.store.format.level()));
+        // The limit is more than any store holds, and keeps the count of bytes from overflowing.
+        let leaves = usize::try_from(leaves.min(1 << 52)).unwrap_or(usize::MAX / 2);
         // Fail early if the soup cannot fit. Nearly every leaf of a soup is distinct, unless the
         // soup is almost empty or almost full.
         let is_mixed = (1 << 22..511 << 22).contains(&(threshold % (1 << 31)));
         let distinct = if is_mixed { leaves } else { 0 };
         self.store.lease.check_can_grow_to(NodeStore::bytes_for([leaves / 3, distinct]))?;
         let planes = |cell| {
+            let seed = seed.for_square_at(cell);
             u32::from(seed.is_alive(cell, threshold))
                 * plane_mask_of_state(soup_state(seed.key(cell) as u32, states))
         };
@@ -108,9 +110,14 @@ impl Tree {
 }
 
 /// A leaf's position in a depth-first walk of the tree (its Morton code).
-fn z_order([column, row]: [u32; 2]) -> u64 {
-    let pair = |bit| u64::from(column >> bit & 1 | (row >> bit & 1) << 1) << (2 * bit);
-    (0..u32::BITS).map(pair).sum()
+fn z_order([column, row]: [i64; 2]) -> u128 {
+    // Each round moves the upper half of every group of bits up by its own width.
+    let spread = |bits: i64| {
+        [32, 16, 8, 4, 2, 1].into_iter().fold(bits as u128, |bits, width| {
+            (bits | bits << width) & (u128::MAX / ((1 << width) + 1))
+        })
+    };
+    spread(column) | spread(row) << 1
 }
 
 fn apply_edits(
@@ -131,8 +138,8 @@ fn apply_edits(
     let (quarters, shift) = (writer.store.quarters(node), 2 * (level - 1 - leaf_level));
     writer.branch_from_fn(|writer, index| {
         let own;
-        (own, edits) =
-            edits.split_at(edits.partition_point(|&(place, _)| place >> shift & 3 <= index as u64));
+        (own, edits) = edits
+            .split_at(edits.partition_point(|&(place, _)| place >> shift & 3 <= index as u128));
         apply_edits(writer, quarters[index], level - 1, own, blend)
     })
 }

@@ -2,7 +2,7 @@
 //! occur in many places, so a walk down the tree carries a `NodeFootprint` with it.
 
 use super::leaf::LeafFormat;
-use crate::{Rect, Size};
+use crate::Rect;
 
 #[derive(Clone, Copy)]
 pub struct NodeFootprint {
@@ -14,8 +14,8 @@ pub struct NodeFootprint {
 
 impl NodeFootprint {
     /// The root's square, which has the board in its top-left corner. The root is never a leaf.
-    pub fn of_root(size: Size, leaf_format: LeafFormat) -> Self {
-        let Rect { x, y, width, height } = size.rect();
+    pub fn of_root(board: Rect, leaf_format: LeafFormat) -> Self {
+        let Rect { x, y, width, height } = board;
         let level = width.max(height).next_power_of_two().ilog2();
         Self { x, y, level: level.max(leaf_format.level() + 1), leaf_format }
     }

@@ -137,12 +137,12 @@ impl TreeHasher<'_> {
 #[inline(always)]
 fn hash_listed_cells<S: Simd>(simd: S, cells: &[u32], count: usize, corner: NodeFootprint) -> u64 {
     let (zero, lanes) = (u32x16::splat(simd, 0), u32x16::from_fn(simd, |lane| lane as u32));
-    let mut hash = [zero; 2];
+    let (mut hash, seed) = ([zero; 2], HASH_SEED.for_square_at((corner.x, corner.y)));
     for first in (0..count).step_by(LANES) {
         let cells = u32x16::from_slice(simd, &cells[first..][..LANES]);
         let (x, y) = ((cells & 0xffff) + corner.x as u32, (cells >> 16) + corner.y as u32);
         let (key, is_cell) =
-            (HASH_SEED.keys_of_row(y).key_at_column(x), lanes.simd_lt((count - first) as u32));
+            (seed.keys_of_row(y).key_at_column(x), lanes.simd_lt((count - first) as u32));
         hash = [hash[0] ^ is_cell.select(key[0], zero), hash[1] ^ is_cell.select(key[1], zero)];
     }
     let [low, high] = hash.map(|half| (0..LANES).fold(0, |all, lane| all ^ half[lane]));

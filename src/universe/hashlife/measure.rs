@@ -10,7 +10,9 @@ use crate::Rect;
 use crate::backend::cpu::square::SquareRows;
 
 /// A node of this level is about the size of a tile.
-const LEVEL_OF_TILE_SIZED_NODE: u32 = 8;
+pub const LEVEL_OF_TILE_SIZED_NODE: u32 = 8;
+/// The count of tiles stops here, far beyond any memory, so that their bytes still fit in a `u64`.
+const MAX_TILES_COUNTED: u64 = 1 << 44;
 /// Only nodes at least this many levels above the leaves are cached. Smaller ones are numerous, and
 /// quick to measure again.
 const MIN_CACHED_HEIGHT: u32 = 2;
@@ -59,7 +61,7 @@ impl Measurement {
             return;
         }
         self.population += part.population;
-        self.occupied_tiles += part.occupied_tiles;
+        self.occupied_tiles = (self.occupied_tiles + part.occupied_tiles).min(MAX_TILES_COUNTED);
         for (axis, offset) in offset.into_iter().enumerate() {
             self.top_left[axis] = self.top_left[axis].min(part.top_left[axis] + offset);
             self.bottom_right[axis] = self.bottom_right[axis].max(part.bottom_right[axis] + offset);
@@ -118,6 +120,12 @@ impl MeasurementCache {
             self.0.insert(node, whole);
         }
         whole
+    }
+
+    /// Reads from the cache how many tiles a node larger than a tile would need. The node must be
+    /// part of a root that has been measured.
+    pub fn occupied_tiles(&self, node: NodeId) -> u64 {
+        self.0[&node].occupied_tiles
     }
 
     /// Reads a population from the cache. The node must be part of a root that has been measured.

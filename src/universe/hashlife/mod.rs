@@ -18,7 +18,8 @@
 //! - A step can be interrupted anywhere and loses nothing, since finished results are cached. That
 //!   is how it collects garbage (`collect.rs`), keeps to a memory limit and answers Ctrl+C.
 //! - It runs a torus whose sides are powers of two (`torus.rs`). It runs any other board until
-//!   cells reach an edge (`edges.rs`).
+//!   cells reach an edge (`edges.rs`). The open board is a root of 2^62 cells a side, of which each
+//!   step takes only the part that is in use (`middle.rs`).
 
 mod advance;
 mod collect;
@@ -31,6 +32,7 @@ mod footprint;
 mod hash;
 mod leaf;
 mod measure;
+mod middle;
 mod node;
 mod read;
 mod step_length;
@@ -49,6 +51,7 @@ use crate::pattern::Quadtree;
 use crate::{Edge, Rect, Result, Rule, Size, invalid};
 use cycle::RootCycleDetector;
 pub use edges::distance_to_unsupported_edge;
+use footprint::NodeFootprint;
 use leaf::{CellFilter, LeafFormat, LeafStepper};
 use step_length::StepLengthTuner;
 use store::NodeStore;
@@ -74,7 +77,7 @@ impl HashLifeUniverse {
                 "HashLife runs only rules on the three by three neighbourhood, not {rule}"
             ));
         }
-        let tree = Tree::new(lease, size, LeafFormat::of(rule), [0; 2])?;
+        let tree = Tree::new(lease, size.rect_with(edge), LeafFormat::of(rule), [0; 2])?;
         let (leaf_stepper, step_length, root_cycle) = Default::default();
         Ok(Self { size, edge, rule, simd, leaf_stepper, tree, step_length, root_cycle })
     }
@@ -82,7 +85,7 @@ impl HashLifeUniverse {
     fn empty_tree(&self, counts: [usize; 2]) -> Result<Tree> {
         Tree::new(
             self.tree.store.lease.new_from_same_budget(0)?,
-            self.size,
+            self.size.rect_with(self.edge),
             self.tree.store.format,
             counts,
         )
@@ -160,7 +163,8 @@ impl Universe for HashLifeUniverse {
     }
 
     fn tree(&self) -> Option<Quadtree> {
-        Some(self.tree.to_quadtree())
+        let level_of_size = NodeFootprint::of_root(self.size.rect(), self.tree.store.format).level;
+        Some(self.tree.middle_to_quadtree(self.tree.level_of_occupied_middle().max(level_of_size)))
     }
 
     fn tally(&self, with_hash: bool) -> Result<Tally> {

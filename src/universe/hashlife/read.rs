@@ -1,21 +1,25 @@
 //! Reads the tree's cells, and counts them in blocks for pictures.
 
-use std::iter;
+use std::{iter, mem};
 
 use super::footprint::NodeFootprint;
 use super::leaf::CellFilter;
-use super::measure::MeasurementCache;
+use super::measure::{LEVEL_OF_TILE_SIZED_NODE, MeasurementCache};
 use super::node::NodeId;
 use super::tree::Tree;
 use crate::backend::cpu::square::{Square, SquareRows};
 use crate::geometry::Blocks;
 use crate::pattern::CellsBuilder;
 use crate::universe::BlockCounts;
-use crate::{Cells, Rect, Result};
+use crate::{Cells, Rect, Result, invalid};
 
 /// An area that touches more nodes than this is read in several pieces. A piece then takes at most
 /// about 20 MB.
 const MAX_NODES_READ_AT_ONCE: usize = 1 << 15;
+
+/// The cells of an area are not listed if they would need more tiles than this. No tile engine has
+/// the memory for so many, and listing them would take from many minutes to centuries.
+const MAX_TILES_LISTED: u64 = 1 << 28;
 
 /// The nodes with cells in one row of a level, from west to east.
 type NodeRow = Vec<(NodeId, NodeFootprint)>;
@@ -28,12 +32,18 @@ impl Tree {
         area: Rect,
         cuts_across: fn(Rect) -> bool,
     ) -> impl Iterator<Item = Result<Cells>> {
-        let mut waiting = vec![area];
+        let (mut waiting, mut is_size_checked) = (vec![area], false);
         iter::from_fn(move || {
             loop {
                 let area = waiting.pop()?;
                 let mut budget = MAX_NODES_READ_AT_ONCE;
                 if !self.is_within_node_budget(self.root, self.footprint, area, &mut budget) {
+                    if !mem::replace(&mut is_size_checked, true) && self.is_too_large_to_list(area)
+                    {
+                        return Some(Err(invalid!(
+                            "there are too many cells to list one by one; only .mc and .gpulife files, and pictures, can hold them"
+                        )));
+                    }
                     waiting.extend(split_in_half(area, cuts_across(area)).into_iter().rev());
                     continue;
                 }
@@ -47,6 +57,27 @@ impl Tree {
                 }
             }
         })
+    }
+
+    /// Whether the cells in `area` would need more than `MAX_TILES_LISTED` tiles.
+    fn is_too_large_to_list(&self, area: Rect) -> bool {
+        if area.area() >> (2 * LEVEL_OF_TILE_SIZED_NODE) <= MAX_TILES_LISTED {
+            return false;
+        }
+        let measures = self.measure_with_cache(CellFilter::OCCUPIED).1;
+        let (mut waiting, mut tiles) = (vec![(self.root, self.footprint)], 0);
+        while let Some((node, footprint)) = waiting.pop().filter(|_| tiles <= MAX_TILES_LISTED) {
+            match footprint.rect().intersection(area).filter(|_| node != NodeId::EMPTY) {
+                None => {}
+                Some(_) if footprint.level <= LEVEL_OF_TILE_SIZED_NODE => tiles += 1,
+                Some(part) if part == footprint.rect() => tiles += measures.occupied_tiles(node),
+                Some(_) => {
+                    let quarters = self.store.quarters(node).into_iter().enumerate();
+                    waiting.extend(quarters.map(|(at, quarter)| (quarter, footprint.quarter(at))));
+                }
+            }
+        }
+        tiles > MAX_TILES_LISTED
     }
 
     /// Whether at most `budget` non-empty nodes touch `area`. It subtracts from `budget` as it

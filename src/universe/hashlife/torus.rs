@@ -7,14 +7,41 @@ use rustc_hash::FxHashMap;
 use super::edit::AreaClipper;
 use super::evolve::EvolveRequest;
 use super::footprint::NodeFootprint;
+use super::middle::{quarters_of_middle, surrounded_by_empty_space};
 use super::node::{NodeId, TimeSpan};
 use super::store::{NodeWriter, StoreFull};
-use crate::Size;
+use super::tree::Tree;
+use crate::{Edge, Rect, Size};
 
-/// The longest step that one request can make, up to `max_length` generations. A step longer than
-/// half of the root's side must be a power of two.
+/// The torus that one step runs. Its sides are powers of two.
+#[derive(Clone, Copy)]
+pub struct Torus {
+    /// Its cells, counted from the top-left corner of the node that holds them.
+    area: Rect,
+    /// That node is the square in the middle of the root, this many levels below it.
+    depth: u32,
+}
+
+impl Torus {
+    /// On the open board, it is a square in the middle that no cell can leave in `generations`. Any
+    /// other board lies in the top-left corner of the smallest torus that holds it.
+    pub fn for_step(tree: &Tree, size: Size, edge: Edge, generations: u64) -> Self {
+        if !size.is_open_with(edge) {
+            let sides = [size.width(), size.height()].map(|side| side.next_power_of_two().into());
+            return Self { area: Rect::new(0, 0, sides[0], sides[1]), depth: 0 };
+        }
+        // That leaves an empty margin of a quarter of the side, which is at least `generations`.
+        let for_cells = tree.level_of_occupied_middle() + 1;
+        let level = for_cells.max(generations.next_power_of_two().ilog2() + 2);
+        let level = level.min(tree.footprint.level);
+        Self { area: Rect::new(0, 0, 1 << level, 1 << level), depth: tree.footprint.level - level }
+    }
+}
+
+/// The longest step that one request can make, up to `max_length` generations. A long step must be
+/// a power of two.
 pub fn max_step_length(root: NodeFootprint, max_length: u64) -> u64 {
-    let is_short = max_length <= 1 << (root.level - 1);
+    let is_short = max_length <= TimeSpan::MAX_ARBITRARY_GENERATIONS.min(1 << (root.level - 1));
     if is_short { max_length } else { 1 << max_length.ilog2() }
 }
 
@@ -23,12 +50,14 @@ pub fn max_step_length(root: NodeFootprint, max_length: u64) -> u64 {
 pub fn request_for_tiled_board(
     writer: &mut NodeWriter,
     root: NodeId,
-    size: Size,
+    Torus { area, depth }: Torus,
     generations: u64,
     starts_odd: bool,
 ) -> Result<EvolveRequest, StoreFull> {
-    let root_level = NodeFootprint::of_root(size, writer.store.format).level;
-    let mut node = BoardRepeater { size, cached_results: FxHashMap::default() }
+    let root_level = NodeFootprint::of_root(area, writer.store.format).level;
+    let middle = quarters_of_middle(writer.store, writer.store.quarters(root), depth);
+    let root = writer.make_branch(middle)?;
+    let mut node = BoardRepeater { area, cached_results: FxHashMap::default() }
         .repeated_to_fill(writer, root, root_level)?;
     let level = (root_level + 1).max(generations.ilog2() + 2);
     if level == root_level + 1 {
@@ -48,17 +77,18 @@ pub fn crop_result_to_board(
     writer: &mut NodeWriter,
     request: EvolveRequest,
     result: NodeId,
-    size: Size,
+    Torus { area, depth }: Torus,
 ) -> Result<NodeId, StoreFull> {
-    let footprint = NodeFootprint::of_root(size, writer.store.format);
+    let footprint = NodeFootprint::of_root(area, writer.store.format);
     let filled =
         (footprint.level..request.level - 1).fold(result, |id, _| writer.store.quarters(id)[0]);
-    AreaClipper::new(size.rect(), true).apply(writer, filled, footprint)
+    let cropped = AreaClipper::new(area, true).apply(writer, filled, footprint)?;
+    surrounded_by_empty_space(writer, cropped, depth)
 }
 
 /// Repeats a board that is smaller than its root, until it fills the root.
 struct BoardRepeater {
-    size: Size,
+    area: Rect,
     cached_results: FxHashMap<NodeId, NodeId>,
 }
 
@@ -69,7 +99,7 @@ impl BoardRepeater {
         node: NodeId,
         level: u32,
     ) -> Result<NodeId, StoreFull> {
-        let (width, height) = (self.size.width() as usize, self.size.height() as usize);
+        let Rect { width, height, .. } = self.area;
         let (is_too_wide, is_too_tall) = (1 << level > width, 1 << level > height);
         if node == NodeId::EMPTY || !is_too_wide && !is_too_tall {
             return Ok(node);
@@ -78,9 +108,10 @@ impl BoardRepeater {
             return Ok(filled);
         }
         let filled = if node.is_leaf() {
-            let repeated = |row: u32| (0..1 << level).step_by(width).map(|x| row << x).sum();
+            let repeated =
+                |row: u32| (0..1 << level).step_by(width as usize).map(|x| row << x).sum();
             writer.edited_leaf(node, |_, rows| {
-                *rows = std::array::from_fn(|y| repeated(rows[y % height]))
+                *rows = std::array::from_fn(|y| repeated(rows[y % height as usize]))
             })?
         } else {
             let quarters = writer.store.quarters(node);

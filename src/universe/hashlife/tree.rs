@@ -11,7 +11,7 @@ use super::measure::{Measurement, MeasurementCache};
 use super::node::NodeId;
 use super::store::{NodeStore, NodeWriter, StoreFull};
 use crate::universe::Lease;
-use crate::{Rect, Result, Size};
+use crate::{Rect, Result};
 
 pub struct Tree {
     pub store: NodeStore,
@@ -25,11 +25,11 @@ pub struct Tree {
 
 impl Tree {
     /// An empty tree, with room for this many branches and leaves.
-    pub fn new(lease: Lease, size: Size, format: LeafFormat, counts: [usize; 2]) -> Result<Self> {
+    pub fn new(lease: Lease, board: Rect, format: LeafFormat, counts: [usize; 2]) -> Result<Self> {
         Ok(Self {
             store: NodeStore::new(lease, format, counts)?,
             root: NodeId::EMPTY,
-            footprint: NodeFootprint::of_root(size, format),
+            footprint: NodeFootprint::of_root(board, format),
             earlier_root: NodeId::EMPTY,
             measurement_caches: Default::default(),
         })

@@ -38,7 +38,7 @@ use crate::geometry::key::hash_in_plane;
 use crate::geometry::tile::TILE;
 use crate::pattern::Quadtree;
 use crate::platform::control::Control;
-use crate::{Rect, Result, Rule};
+use crate::{Rect, Result, Rule, Size};
 pub use device::{Device, Processor};
 pub use grid::{Grid, Key};
 pub use rim::RimTiles;
@@ -206,6 +206,10 @@ impl Universe for TileUniverse {
     }
 
     fn block_densities(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
+        // The shader's coordinates have 32 bits.
+        if !Size::OPEN.rect().grown(1 << 29).contains(blocks.area) {
+            return self.count_in_blocks(blocks, board).map(Shading::Counts);
+        }
         let in_view = blocks.area.intersection(board).map(|area| self.tiles.within(area));
         let planes = if blocks.side == 1 { self.tiles.planes } else { 1 };
         let planes_of = |tile: Placed| (0..planes).map(move |plane| tile.in_plane(plane));
