@@ -40,7 +40,7 @@ struct Section<'a> {
     lines: Vec<Line<'a>>,
 }
 
-/// Parses a rule file, and logs a warning for each line that it ignores.
+/// Parses a rule file, and logs a warning for each ignored line that may be a mistake.
 pub fn parse(text: &str) -> Result<&'static TreeRule, String> {
     /// The notices that have been logged. A rule is often parsed several times, but the user should
     /// see each notice only once.
@@ -69,6 +69,8 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
     for section in split_into_sections(text).into_iter().skip(1) {
         match section.heading.text {
             "@TABLE" | "@TREE" if main.is_none() => main = Some(section),
+            // Golly's scripts add a tree to a file, as a quicker form of the same table.
+            "@TREE" if main.as_ref().is_some_and(|it: &Section| it.heading.text == "@TABLE") => {}
             "@COLORS" if palette.is_none() => palette = Some(section),
             "@NAMES" => names = Some(section),
             // Only Golly's window uses icons.
@@ -138,7 +140,8 @@ fn parse_colours(lines: &[Line], states: u32, notices: &mut Notices) -> Vec<Colo
             [state, red, green, blue, ..] if u32::from(state) < states => {
                 all[usize::from(state)] = [red, green, blue]
             }
-            [_, _, _, _, ..] => notices.push(line.ignored_notice("the rule has no such state")),
+            // Many files share one list of colours among rules with fewer and more states.
+            [_, _, _, _, ..] => {}
             _ => notices.push(line.ignored_notice("it is not a state and three numbers up to 255")),
         }
     }

@@ -114,7 +114,7 @@ fn a_short_table_whose_tree_is_too_large_is_matched_line_by_line() {
 }
 
 #[test]
-fn no_line_is_passed_over_without_a_notice() {
+fn a_line_that_is_passed_over_gets_a_notice_unless_it_is_harmless() {
     let birth = with(&[(N, 1), (S, 2)]);
     for (lines, notice) in [
         ("0,1,0,2,0,1 note: birth", ""),
@@ -127,7 +127,8 @@ fn no_line_is_passed_over_without_a_notice() {
         ("010201\n@TABLE\n010202", "line 7: \"@TABLE\" is ignored"),
         ("010201\n@COLOURS\n1 2 3 4", "line 7: \"@COLOURS\" is ignored"),
         ("010201\n@COLORS\n1 red", "line 8: \"1 red\" is ignored"),
-        ("010201\n@COLORS\n3 0 0 0", "the rule has no such state"),
+        ("010201\n@COLORS\n3 0 0 0", ""),
+        ("010201\n@TREE\nnum_states=3", ""),
     ] {
         let mut notices = Vec::new();
         let rule = file::read(&table("3 vonNeumann none", lines), &mut notices).unwrap();
