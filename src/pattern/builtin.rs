@@ -25,9 +25,10 @@ const fn builtin(name: &'static str, description: &'static str, cells: &'static 
 pub const CLASSIC: Builtin = builtin("classic", "a small scene, on an 80 x 60 torus", "");
 const XOR_TRIANGLE: Builtin =
     builtin("xor-triangle", "136 gates that draw a fractal, in WireWorld", "");
+const HERSCHEL: &str = "o$obo$3o$2bo!";
 
 #[rustfmt::skip]
-pub static ALL: [Builtin; 48] = [
+pub static ALL: [Builtin; 56] = [
     CLASSIC,
     builtin("block", "still life", "xs4_33"),
     builtin("beehive", "still life", "xs6_696"),
@@ -35,7 +36,7 @@ pub static ALL: [Builtin; 48] = [
     builtin("boat", "still life", "xs5_253"),
     builtin("tub", "still life", "xs4_252"),
     builtin("pond", "still life", "xs8_6996"),
-    builtin("eater", "still life that eats gliders", "xs7_178c"),
+    builtin("eater", "still life that eats gliders; by Bill Gosper", "xs7_178c"),
     builtin("blinker", "oscillator, period 2", "3o!"),
     builtin("toad", "oscillator, period 2", "b3o$3o!"),
     builtin("beacon", "oscillator, period 2", "2o$2o$2b2o$2b2o!"),
@@ -62,6 +63,23 @@ pub static ALL: [Builtin; 48] = [
         "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"),
     builtin("simkin-gun", "glider gun, period 120",
         "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$21b3o$23bo!"),
+    builtin("snark", "still life, a circuit's reflector, for gliders 43 or more generations apart; by Mike Playle",
+        "6b2o3b2o$6b2o2bob3o$10bo4bo$6b4ob2o2bo$6bo2bobobob2o$9bobobobo$10b2obobo$14bo2$2o$bo7b2o$bobo5b2o$2b2o7$\
+         12b2o$12bo$13b3o$15bo!"),
+    builtin("bumper", "oscillator, period 4, a circuit's reflector, for gliders in step with it; by Tanner Jacobi",
+        "4b2o4b2o$3bo2bo2bo2bo$10bobo$11bo$2bo2bo$2bob2o9b2o$3bob3o7bo$3o3bobo7b3o$o7bo9bo$8b2o!"),
+    builtin("bouncer", "oscillator, period 8, a circuit's reflector, for gliders in step with it; by Noam Elkies",
+        "13b2o$9b2o2b2o$8bobo$9bo$5bo$4bobo4b2o$3bo3bo3bo$2bo3bo5b3o$bo3bo8bo$o3bo$bobo$2bo!"),
+    builtin("buckaroo", "oscillator, period 30, a circuit's reflector, for gliders in step with it; by David Buckingham",
+        "9bo$7bobo$6bobo$2o3bo2bo$2o4bobo$7bobo9b2o$9bo9bobo$21bo$21b2o!"),
+    builtin("eater-2", "still life that ends a circuit, and eats gliders on four lanes; by David Buckingham",
+        "3bob2o$b3ob2o$o$b3ob2o$3bobo$3bobo$4bo!"),
+    builtin("syringe", "still life that turns a circuit's glider into a Herschel; by Tanner Jacobi",
+        "18bo$16b3o$15bo$15b2o$2o$bo$bob2o$2bo2bo$3b2o$18b2o$18b2o4$27bo3b2o$26bobo3bo$25bobo3bo$21b2obobo3bo$\
+         21b2obo2b4obo$25bobo3bobo$21b2ob2o2bo2bobo$22bobo2b2o3bo$10b2o10bobo$10b2o11bo!"),
+    builtin("herschel", "methuselah, settles at 128, the signal in a circuit's conduits", HERSCHEL),
+    builtin("fx77", "still life, a circuit's conduit, which moves a Herschel on in 77 generations; by David Buckingham",
+        "o$3o$3bo$2b2o11b2o$15b2o15$16b2o$16bobo$18bo$18b2o!"),
     builtin("switch-engine", "ten cells that lay blocks for ever", "6bo$4bob2o$4bobo$4bo$2bo$obo!"),
     builtin("breeder", "grows quadratically; by Mitchell Riley",
         "133bo$134bo$130bo3bo$131b4o3$130bo$131bo$132bo$132bo$131b2o4$133bo$134bo$130bo3bo$131b4o9$\
@@ -83,6 +101,26 @@ pub static ALL: [Builtin; 48] = [
     builtin("klein-glider", "oscillator, period 240, on a Klein bottle", "x=0,y=0,rule=Life:K20*,15\nbo$2bo$3o!"),
     builtin("shifted-glider", "oscillator, period 400, on a shifted torus", "x=0,y=0,rule=Life:T30+4,20\nbo$2bo$3o!"),
 ];
+
+/// The cells of each part for circuits, and of a glider or a Herschel that is about to enter it. The
+/// top-left of the part's bounds is at the origin.
+#[cfg(any(test, feature = "workbench"))]
+pub fn parts_and_inputs() -> [(&'static str, Cells, Cells); 8] {
+    [
+        ("eater", "2bo$obo$b2o!", (-12, -12)),
+        ("snark", "b2o$obo$2bo!", (-6, 28)),
+        ("bumper", "o$obo$2o!", (21, -13)),
+        ("bouncer", "bo$o$3o!", (19, -14)),
+        ("buckaroo", "obo$b2o$bo!", (4, -14)),
+        ("eater-2", "bo$o$3o!", (15, -12)),
+        ("syringe", "2bo$obo$b2o!", (-7, -12)),
+        ("fx77", HERSCHEL, (1, 10)),
+    ]
+    .map(|(name, input, (x, y))| {
+        let part = find(name).expect("it is in `ALL`").pattern().cells;
+        (name, part, parse_centred(input).cells.moved(x, y).expect("it is near the origin"))
+    })
+}
 
 /// Finds a pattern by name, ignoring case and punctuation.
 pub fn find(name: &str) -> Option<&'static Builtin> {

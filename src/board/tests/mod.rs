@@ -1,5 +1,6 @@
 mod against_reference;
 mod arrays;
+mod circuit_parts;
 mod families;
 mod hardware;
 mod hash;
