@@ -9,7 +9,7 @@ use super::inspection::InspectorTab;
 use super::simulation::{
     Command, Export, PasteMode, SavedPart, SelectionEdit, Speed, StepSize, UserEdit,
 };
-use super::view::Tracking;
+use super::view::{Cell, Tracking};
 use crate::render::Theme;
 use crate::render::view::Pixel;
 use crate::{Cells, Rect, Rule};
@@ -96,6 +96,7 @@ pub enum EditAction {
     AskForRule,
     AskForNotes,
     AskForSizeAndEdge,
+    AskForGenerationNumber,
 
     /// The left button went down on the board. `Drag` and `Release` follow.
     Press {
@@ -139,6 +140,9 @@ pub enum RunAction {
 pub enum ViewAction {
     /// Moves the view smoothly to this area.
     FlyTo(Rect),
+    AskForCell,
+    /// Puts this cell in the middle of the view.
+    CentreOn(Cell),
     ZoomIn,
     ZoomOut,
     Zoom {

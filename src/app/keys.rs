@@ -169,6 +169,7 @@ fn desktop_menus() -> Menus {
             bind(Command::Step, "Step once", &[plain(Key::Tab), plain(Key::N)]),
             bind(Command::StepBack, "Step back", &[shift(Key::Tab), plain(Key::B)]),
             bind(RunAction::AskForGeneration, "Go to generation…", &[plain(Key::G)]),
+            bind(EditAction::AskForGenerationNumber, "Set the generation…", &[ctrl_shift(Key::G)]),
             bind(Command::Reset, "Reset to the start", &[ctrl(Key::R), plain(Key::Home)]),
             bind(
                 Command::StartHere,
@@ -197,6 +198,7 @@ fn desktop_menus() -> Menus {
             bind(ViewAction::ZoomOut, "Zoom out", &[plain(Key::OpenBracket)]),
             bind(ViewAction::Fit, "Fit the pattern", &[plain(Key::F)]),
             bind(ViewAction::FitBoard, "Fit the whole board", &[shift(Key::F)]),
+            bind(ViewAction::AskForCell, "Go to x, y…", &[ctrl(Key::G)]),
             bind(ViewAction::ToggleTracking(AutoFit), "Keep the pattern fitted", &[ctrl(Key::F)]),
             bind(ViewAction::ToggleTracking(Follow), "Follow the pattern", &[plain(Key::W)]),
         ],

@@ -75,6 +75,20 @@ impl Board {
         self.remove(Edit::Clear)
     }
 
+    /// Gives the present generation another number, and keeps the cells.
+    #[cfg(feature = "workbench")]
+    pub(crate) fn set_generation(&mut self, generation: u64) -> Result<()> {
+        if self.rule.phase_at(generation) != self.rule.phase_at(self.generation) {
+            return Err(invalid!(
+                "empty space flashes under {}, so an even generation must stay even, and an odd one odd",
+                self.rule
+            ));
+        }
+        // What the chooser has learnt, such as a suspected cycle, is tied to the old numbers.
+        (self.generation, self.unfinished_generations, self.chooser) = (generation, 0, None);
+        Ok(())
+    }
+
     /// Gives distinct cells their states, which may be 0.
     pub(crate) fn set_states(&mut self, cells: &[(i64, i64, u8)]) -> Result<()> {
         let living = Cells::from_states(cells.iter().map(|&(x, y, state)| (x, y, state.max(1))))?;

@@ -47,6 +47,7 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
         EditAction::AskForSizeAndEdge => {
             *dialog = Some(Dialog::Grid(GridFields::new(&state.status)))
         }
+        EditAction::AskForGenerationNumber => *dialog = Some(Dialog::Renumber("0".to_owned())),
 
         EditAction::Pick => return state.pointer_cell.map(Command::Pick),
         EditAction::Use(tool) => state.editor.tool = tool,

@@ -15,12 +15,12 @@ const ARROW_PAN: f64 = 0.1;
 const FLY_TO_MARGIN: i64 = 16;
 
 pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewAction) {
-    use ViewAction::{Drag, FitBoard, FlyTo, Pan, Zoom, ZoomIn, ZoomOut};
+    use ViewAction::{CentreOn, Drag, FitBoard, FlyTo, Pan, Zoom, ZoomIn, ZoomOut};
     let (status, view) = (&state.status, &mut state.view);
     let (board, middle) = (status.board_rect(), view.camera.viewport.map(|length| length / 2.0));
     // Moving the view by hand ends any tracking. Zooming ends only auto-fit.
     view.tracking.take_if(|tracking| match action {
-        FlyTo(_) | Pan(..) | Drag(_) | FitBoard => true,
+        FlyTo(_) | CentreOn(_) | Pan(..) | Drag(_) | FitBoard => true,
         ZoomIn | ZoomOut | Zoom { .. } => *tracking == Tracking::AutoFit,
         _ => false,
     });
@@ -40,6 +40,14 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
         ViewAction::FlyTo(object) => {
             let now = context.input(|input| input.time);
             view.glide = Some(Glide::new(view.camera, object.grown(FLY_TO_MARGIN), now));
+        }
+        ViewAction::AskForCell => {
+            let (x, y) = view.camera.cell_at(middle);
+            *dialog = Some(Dialog::GoToCell(format!("{x}, {y}")));
+        }
+        ViewAction::CentreOn((x, y)) => {
+            view.glide = None;
+            view.pending_position = Some(([x as f64 + 0.5, y as f64 + 0.5], None));
         }
         ViewAction::ZoomIn => view.camera.zoom_about(middle, 2.0, board),
         ViewAction::ZoomOut => view.camera.zoom_about(middle, 0.5, board),

@@ -13,11 +13,14 @@ mod widgets;
 use std::path::{Path, PathBuf};
 
 use egui::{Frame, Id, Modal, Ui};
+use itertools::Itertools;
 
-use super::action::{Action, Actions, FileAction, FilePurpose};
+use super::action::{Action, Actions, FileAction, FilePurpose, ViewAction};
 use super::gpu_test::GpuTest;
 use super::simulation::{Command, Status, UserEdit};
 use super::state::State;
+use super::view::Cell;
+use crate::Rect;
 use crate::board::setup::Setup;
 use crate::platform::{numbers, wording};
 pub use export::ExportForm;
@@ -35,6 +38,9 @@ pub enum Dialog {
     Export(ExportForm),
     Notes(NotesForm),
     GoTo(String),
+    /// Asks for a new number for the present generation.
+    Renumber(String),
+    GoToCell(String),
     Path(PathForm),
     /// Asks whether to replace the file that already exists at a typed path.
     Replace(PathBuf, FilePurpose),
@@ -88,6 +94,20 @@ impl Dialog {
                 let generation = parse_generation(text, state.status.generation)
                     .ok_or("A generation such as 1000 or 1e6, or +100 or -100 from here");
                 confirm_or_cancel(ui, "Go", generation.map(Command::GoTo), actions)
+            }
+            Self::Renumber(text) => {
+                heading_and_field(ui, "Set the generation's number", text);
+                ui.weak(
+                    "The cells stay as they are, and become the start that Reset goes back to.",
+                );
+                let generation = parse_generation(text, state.status.generation)
+                    .ok_or("A generation such as 0 or 1e6, or +100 or -100 from here");
+                confirm_or_cancel(ui, "Set", generation.map(UserEdit::Generation), actions)
+            }
+            Self::GoToCell(text) => {
+                heading_and_field(ui, "Go to x, y", text);
+                let cell = parse_cell(text, state.status.size.rect());
+                confirm_or_cancel(ui, "Go", cell.map(ViewAction::CentreOn), actions)
             }
             Self::Path(form) => form.show(ui, actions),
             Self::Replace(path, purpose) => show_replace(ui, path, purpose, actions),
@@ -150,4 +170,27 @@ fn parse_generation(text: &str, current: u64) -> Option<u64> {
         (_, Some(back)) => current.checked_sub(count(back)?),
         _ => count(text),
     }
+}
+
+/// Parses a cell of the `board`, such as `100, -20` or `(1e6 0)`.
+fn parse_cell(text: &str, board: Rect) -> Result<Cell, String> {
+    let coordinate = |word: &str| match word.strip_prefix('-') {
+        Some(digits) => 0i64.checked_sub_unsigned(numbers::parse_count(digits).ok()?),
+        None => numbers::parse_count(word).ok()?.try_into().ok(),
+    };
+    let words = text.split([',', ' ', '(', ')']).filter(|word| !word.is_empty());
+    let Some((Some(x), Some(y))) = words.map(coordinate).collect_tuple() else {
+        return Err("Two numbers, such as 100, -20".to_owned());
+    };
+    let (columns, rows) = (board.x..=board.right() - 1, board.y..=board.bottom() - 1);
+    if columns.contains(&x) && rows.contains(&y) {
+        return Ok((x, y));
+    }
+    Err(format!(
+        "The board goes from {}, {} to {}, {}",
+        board.x,
+        board.y,
+        columns.end(),
+        rows.end()
+    ))
 }

@@ -28,6 +28,8 @@ pub enum UserEdit {
     /// Changes the rule. A suffix such as `:T80,60` changes the board's size and edge too.
     Rule(#[serde(with = "stored_form::rule_line")] RuleLine),
     Grid(#[serde(with = "wire::text")] Size, #[serde(with = "wire::text")] Edge),
+    /// Gives the present generation this number.
+    Generation(u64),
     Clear,
 }
 
@@ -58,6 +60,10 @@ impl UserEdit {
                 change_board(board, grid.map_or(own_grid, Surface::size_and_edge), rule)
             }
             Self::Grid(size, edge) => change_board(board, (size, edge), board.rule()),
+            Self::Generation(number) => {
+                let old = board.generation();
+                board.set_generation(number).map(|()| Some(UndoRecord::Generation(old)))
+            }
             Self::Clear => edit_whole_board(board, Board::clear),
         }
     }

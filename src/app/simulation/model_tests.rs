@@ -197,6 +197,11 @@ fn act(document: &mut Document, model: &mut Model, random: &mut fastrand::Rng) {
                     .add(Moment { cells: Points::new(), generation: 0, ..present }, Cause::Restart);
             }
         }
+        22 if random.bool() => {
+            let generation = random.u64(..2 * present.generation + 3);
+            document.edit(UserEdit::Generation(generation)).unwrap();
+            model.add(Moment { generation, ..present }, Cause::Restart);
+        }
         _ => _ = document.history.forget_copies(),
     }
 }

@@ -62,7 +62,13 @@ impl Step {
     /// Whether only Undo can go back past this step, and the timeline slider cannot.
     fn restarts_timeline(&self) -> bool {
         self.first != self.made_at.generation
-            || matches!(self.change, Change::Open(_) | Change::StartHere)
+            || matches!(self.change, Change::Open(_))
+            || self.makes_new_start()
+    }
+
+    /// Whether the board after this step is the starting pattern, whatever its generation.
+    fn makes_new_start(&self) -> bool {
+        matches!(self.change, Change::StartHere | Change::Edit(UserEdit::Generation(_)))
     }
 }
 
@@ -182,12 +188,13 @@ impl Record {
         (step.first, step.revision) = match (&step.change, parent.zip(start)) {
             (Change::Open(origin), _) => (origin.generation, index),
             (Change::Edit(UserEdit::Clear), _) => (0, index),
+            (Change::Edit(UserEdit::Generation(number)), _) => (*number, index),
             (Change::Reset, Some((_, start))) => (start.first, start.revision),
             (Change::StartHere, Some((parent, _))) => (step.made_at.generation, parent.revision),
             _ => (step.made_at.generation, index),
         };
-        let keeps_start = start.is_some_and(|start| start.first < step.first)
-            && !matches!(step.change, Change::StartHere);
+        let keeps_start =
+            start.is_some_and(|start| start.first < step.first) && !step.makes_new_start();
         step.start = parent.filter(|_| keeps_start).map_or(index, |parent| parent.start);
         step.last = step.last.max(step.first);
         self.steps.push(step);

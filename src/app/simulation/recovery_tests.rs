@@ -50,6 +50,8 @@ pub fn edit_in_every_way(document: &mut Document) {
     let edits = [
         UserEdit::Fill(area.grown(9), soup),
         UserEdit::Erase(area),
+        UserEdit::Generation(1000),
+        UserEdit::Generation(7),
         UserEdit::Paste { cells: cells("glider"), area, mode: PasteMode::Xor },
         UserEdit::EraseOutside(area.grown(7)),
         UserEdit::Rule("B2o/S2m34H:K300*,200".parse().unwrap()),

@@ -15,6 +15,7 @@ pub enum UndoRecord {
     /// Replaces the contents of each rectangle with the stored cells.
     Areas(Vec<(Rect, Cells)>),
     Rule(Rule),
+    Generation(u64),
     /// Replaces the whole board with a stored copy.
     WholeBoard(Arc<Saved>),
     /// For a step such as "Make this the start", which changes the history but not the board.
@@ -49,7 +50,7 @@ impl UndoRecord {
         match self {
             Self::Drawn(cells) => size_of_val(&**cells) as u64,
             Self::Areas(parts) => parts.iter().map(|(_, cells)| cells.bytes()).sum(),
-            Self::Rule(_) | Self::Nothing => 0,
+            Self::Rule(_) | Self::Generation(_) | Self::Nothing => 0,
             Self::WholeBoard(saved) => saved.memory(),
         }
     }
@@ -61,6 +62,7 @@ impl UndoRecord {
                 board.erase(*area).and_then(|()| board.paste(cells, 0, 0))
             }),
             Self::Rule(rule) => board.set_rule_keeping_stored_cells(*rule),
+            Self::Generation(number) => board.set_generation(*number),
             Self::WholeBoard(saved) => saved.restore(board),
             Self::Nothing => Ok(()),
         }

@@ -71,6 +71,8 @@ fn the_menus_and_dialogs_fit() {
             (Modifiers::COMMAND, Key::B, None),
             (Modifiers::NONE, Key::U, None),
             (Modifiers::NONE, Key::G, None),
+            (Modifiers::COMMAND, Key::G, None),
+            (Modifiers::COMMAND | Modifiers::SHIFT, Key::G, None),
             (Modifiers::NONE, Key::F1, None),
             (Modifiers::NONE, Key::F8, None),
         ] {

@@ -74,7 +74,7 @@ impl SimulationWorker {
                 | Command::Redo
                 | Command::VisitChange { .. }
                 | Command::Reset
-                | Command::Edit(UserEdit::Clear)
+                | Command::Edit(UserEdit::Clear | UserEdit::Generation(_))
         );
         if pauses {
             self.pause();

@@ -1,0 +1,50 @@
+//! Tests of what a builder uses: parts, the lines for aiming them, and the ways to get about.
+
+use egui::{Key, Modifiers};
+
+use super::driver::Window;
+
+#[test]
+fn the_view_goes_to_a_typed_cell_if_that_is_on_the_board() {
+    let mut window = Window::open(Some("glider"));
+    let middle = |window: &mut Window| {
+        let camera = window.state().view.camera;
+        camera.cell_at(camera.viewport.map(|length| length / 2.0))
+    };
+    for (text, cell) in [("1e6, -20", (1_000_000, -20)), ("(-3 4)", (-3, 4))] {
+        window.key(Modifiers::COMMAND, Key::G);
+        window.answer(text);
+        assert_eq!(middle(&mut window), cell);
+    }
+    for (text, advice) in [("1,000, 5", "Two numbers"), ("0, -9e18", "The board goes from")] {
+        window.key(Modifiers::COMMAND, Key::G);
+        window.answer(text);
+        window.wait_for_text(advice);
+        window.key(Modifiers::NONE, Key::Escape);
+    }
+    assert_eq!(middle(&mut window), (-3, 4));
+}
+
+#[test]
+fn a_renumbered_generation_is_the_start_until_that_is_undone() {
+    let mut window = Window::open(Some("r-pentomino"));
+    let renumber = |window: &mut Window, text| {
+        window.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::G);
+        window.answer(text);
+    };
+    window.go_to("100");
+    window.wait_for(100, 121);
+    renumber(&mut window, "5000");
+    window.wait_for(5000, 121);
+    window.go_to("+1003");
+    window.wait_for(6003, 116);
+    window.key(Modifiers::NONE, Key::Home);
+    window.wait_for(5000, 121);
+    (0..3).for_each(|_| window.key(Modifiers::COMMAND, Key::Z));
+    window.wait_for(100, 121);
+
+    window.change_rule("B03/S23");
+    window.wait_for_simulation();
+    renumber(&mut window, "1");
+    window.wait_for_text("must stay even");
+}
