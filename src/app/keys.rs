@@ -5,7 +5,7 @@ use egui::{Event, Key, KeyboardShortcut, Modifiers};
 use super::action::{Action, EditAction, FileAction, FilePurpose, RunAction, ViewAction};
 use super::editor::Tool;
 use super::simulation::Turn::{Anticlockwise, Clockwise, FlipLeftRight, FlipTopBottom};
-use super::simulation::{Command, SavedPart, SelectionEdit, UserEdit};
+use super::simulation::{Command, RuleChoice, SavedPart, SelectionEdit, UserEdit};
 use super::state::Host;
 use super::view::Tracking::{AutoFit, Follow};
 
@@ -185,6 +185,16 @@ fn desktop_menus() -> Menus {
         ],
         vec![
             bind(EditAction::AskForRule, "Change the rule…", &[plain(Key::U)]),
+            bind(
+                Command::TryRule(RuleChoice::Random),
+                "Soup with a random rule",
+                &[plain(Key::F9)],
+            ),
+            bind(
+                Command::TryRule(RuleChoice::Mutation),
+                "Soup with a similar rule",
+                &[shift(Key::F9)],
+            ),
             bind(EditAction::AskForSizeAndEdge, "Change the size or edge…", &[ctrl(Key::B)]),
         ],
         vec![

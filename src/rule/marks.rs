@@ -7,7 +7,7 @@
 
 use super::colours::Colour;
 use super::notation;
-use super::table::{HEXAGONAL, MOORE, Table, VON_NEUMANN};
+use super::table::Table;
 use super::tree::place::CENTRE;
 
 /// A cell in the boundary state never lives, and kills the live cells beside it.
@@ -69,13 +69,7 @@ impl Marks {
         if table.get(0) {
             return Err("a History or Super rule cannot have B0".to_owned());
         }
-        let spelling = notation::canonical_spelling(table);
-        let neighbours = match spelling.chars().last().filter(|_| spelling.starts_with('B')) {
-            Some('V') => VON_NEUMANN,
-            Some('H') => HEXAGONAL,
-            _ => MOORE,
-        };
-        Ok(Self { table, states, neighbourhood_mask: neighbours })
+        Ok(Self { table, states, neighbourhood_mask: notation::neighbourhood_of(table) })
     }
 
     pub fn spelled_with(self, spell: fn(Table) -> String) -> String {

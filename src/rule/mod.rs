@@ -18,6 +18,8 @@ pub(crate) mod names;
 mod notation;
 pub(crate) mod number;
 mod parse;
+#[cfg(feature = "workbench")]
+mod random;
 mod state_names;
 pub(crate) mod states;
 pub(crate) mod table;

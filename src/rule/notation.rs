@@ -17,6 +17,16 @@ pub fn golly_spelling(table: Table) -> String {
     shortest_spelling(table, |text| !text.ends_with('H') || !text.contains(['o', 'm', 'p']))
 }
 
+/// The neighbourhood that the table's spelling names: `MOORE`, `VON_NEUMANN` or `HEXAGONAL`.
+pub fn neighbourhood_of(table: Table) -> usize {
+    let spelling = canonical_spelling(table);
+    match spelling.chars().last().filter(|_| spelling.starts_with('B')) {
+        Some('V') => VON_NEUMANN,
+        Some('H') => HEXAGONAL,
+        _ => MOORE,
+    }
+}
+
 /// Spells `table` in each B/S notation, and picks the shortest spelling that parses back to the
 /// same table and `is_allowed`. If none does, it falls back on a Wolfram number, and then on a MAP.
 fn shortest_spelling(table: Table, is_allowed: fn(&str) -> bool) -> String {

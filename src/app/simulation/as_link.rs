@@ -22,8 +22,8 @@ impl Document {
     pub fn link(&self) -> Result<Link> {
         self.history.check_board()?;
         let record = &self.history.record;
-        let is_fresh_soup = record[self.place().step].revision == 0
-            && matches!(record[0].change, Change::Open(Origin { soup: Some(_), .. }))
+        let latest_edit = &record[record[self.place().step].revision].change;
+        let is_fresh_soup = matches!(latest_edit, Change::Open(Origin { soup: Some(_), .. }))
             && self.history.running_time < MAX_UNNOTICED_REPLAY;
         let mut forms: [fn(&Self) -> _; 2] = [Self::link_of_cells, Self::link_of_changes];
         // A script's `LOOP` needs the starting pattern to go back to.

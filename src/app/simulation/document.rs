@@ -17,9 +17,15 @@ use super::record::{Place, Record};
 use super::selection::{Selection, SelectionEdit};
 use super::stored_form;
 use super::undo_record::UndoRecord;
+use crate::board::setup::{Setup, Soup};
+use crate::platform::control::Control;
 use crate::platform::files;
 use crate::render::script::Script;
-use crate::{Board, Cells, Engine, Notes, Rect, Result, invalid};
+use crate::{Board, Cells, Edge, Engine, Notes, Overrides, Rect, Result, Rule, Size, invalid};
+
+/// When a larger board that had no soup is given one, it becomes a torus of `NEW_SOUP_SIDE` cells a side.
+const MAX_CELLS_FOR_NEW_SOUP: u64 = 1 << 24;
+const NEW_SOUP_SIDE: u32 = 256;
 
 /// A pencil stroke that the user is still drawing.
 struct Stroke {
@@ -130,9 +136,9 @@ impl Document {
         let StoredDocument { name, file, notes, script_origin, saved, place, record } = stored;
         let (board, step) = match snapshot {
             Some(snapshot) => snapshot,
-            None => (record.origin().open(engine)?, 0),
+            None => (record.origin_of(0).open(engine)?, 0),
         };
-        let mut document = Self::new(board, record.origin().clone(), name, notes)?;
+        let mut document = Self::new(board, record.origin_of(0).clone(), name, notes)?;
         (document.file, document.script_origin, document.saved) = (file, script_origin, saved);
         document.parse_script();
         document.take_record(record, step, place)?;
@@ -323,6 +329,30 @@ impl Document {
 
     pub fn edit(&mut self, edit: UserEdit) -> Result<()> {
         self.make(Change::Edit(edit))
+    }
+
+    /// Replaces the board with its soup at generation 0, under `rule`. A board that had no soup gets
+    /// a new one. Unlike the opening of another document, this can be undone.
+    pub fn restart_soup(&mut self, rule: Rule, control: Control) -> Result<()> {
+        self.history.check_board()?;
+        let (place, size) = (self.place(), self.board.size());
+        let own_soup = self.history.record.origin_of(place.step).soup;
+        let keeps_grid = !size.has_endless_side()
+            && (own_soup.is_some() || size.rect().area() <= MAX_CELLS_FOR_NEW_SOUP);
+        let (size, edge) = match keeps_grid {
+            true => (size, self.board.edge()),
+            false => (Size::new(NEW_SOUP_SIDE, NEW_SOUP_SIDE)?, Edge::Torus),
+        };
+        let overrides = Overrides { size: Some(size), edge: Some(edge), rule: Some(rule) };
+        let soup = Some(own_soup.unwrap_or_else(Soup::random));
+        let setup = Setup { soup, overrides, has_stored_soup: true, ..Setup::default() };
+        let (board, _) = setup.build_with_control(self.board.engine(), control)?;
+        let (origin, undo_record) =
+            (Origin::of(&board, soup)?, UndoRecord::of_whole_board(&self.board)?);
+        self.note_change(self.has_rewound_edits());
+        self.history.add(place, Change::Open(origin), undo_record);
+        (self.board, self.history.selection) = (board, None);
+        Ok(())
     }
 
     pub fn can_undo(&self) -> bool {

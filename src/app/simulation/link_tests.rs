@@ -39,6 +39,16 @@ fn a_large_soup_is_shared_as_its_seed_and_the_changes_that_still_count() {
 }
 
 #[test]
+fn a_soup_under_another_rule_is_shared_as_its_seed_without_what_came_before() {
+    let mut document = large_soup();
+    draw(&mut document, &[(5, 5)]);
+    document.restart_soup("HighLife".parse().unwrap(), Control::NONE).unwrap();
+    go_to(&mut document, 4);
+    let (link, _) = shared(&document);
+    assert_eq!((link.soup, link.changes.len()), (Some((0.5, 1)), 0));
+}
+
+#[test]
 fn a_script_keeps_its_places_and_times_after_a_run_and_erased_cells_stay_private() {
     for (script, has_changes) in [("STOP 50", false), ("LOOP 50", true)] {
         let text = format!("#C [[ {script} LABEL 1 1 8 \"Here\" ]]\nx = 4, y = 4\n$2bo$3bo$b3o!");

@@ -62,6 +62,8 @@ pub enum Command {
     /// Parses the clipboard's text for a paste. The answer is `Event::Parsed`.
     ParsePaste(String, RuleFinder),
     SetNotes(Notes),
+    /// Starts the soup again under a rule that is chosen at random, and runs it.
+    TryRule(RuleChoice),
     Undo,
     Redo,
     /// Goes to the change that the user made before or after the present one, in order of time.
@@ -101,10 +103,16 @@ pub enum Command {
 impl Command {
     /// Whether this command may leave the document with a new unsaved edit.
     pub fn is_edit(&self) -> bool {
-        use Command::{Copy, Draw, Edit, EditSelection, EndStroke, SetNotes};
+        use Command::{Copy, Draw, Edit, EditSelection, EndStroke, SetNotes, TryRule};
         matches!(
             self,
-            Draw(..) | EndStroke | Edit(_) | EditSelection(_) | SetNotes(_) | Copy { cut: true }
+            Draw(..)
+                | EndStroke
+                | Edit(_)
+                | EditSelection(_)
+                | SetNotes(_)
+                | TryRule(_)
+                | Copy { cut: true }
         )
     }
 
@@ -124,6 +132,15 @@ impl Command {
         );
         !(replaces_board || moves_board || ignores_board)
     }
+}
+
+/// How `Command::TryRule` chooses its rule.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RuleChoice {
+    /// Any rule of the present rule's kind.
+    Random,
+    /// The present rule, with one small change.
+    Mutation,
 }
 
 /// What Save writes to the file.

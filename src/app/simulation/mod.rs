@@ -57,7 +57,7 @@ pub use export::{Export, FilmLength};
 use long_work::LongWork;
 pub use long_work::WorkProgress;
 use messages::Mailbox;
-pub use messages::{Command, Event, SavedPart, Status, ViewRequest};
+pub use messages::{Command, Event, RuleChoice, SavedPart, Status, ViewRequest};
 pub use paste::{PasteMode, landing_places};
 pub use populations::Populations;
 use recovery::LockedFolder;

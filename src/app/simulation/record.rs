@@ -141,10 +141,13 @@ impl Record {
         step.map(drop).ok_or_else(out_of_order)
     }
 
-    /// Where the document came from.
-    pub fn origin(&self) -> &Origin {
-        let Change::Open(origin) = &self[0].change else { unreachable!("a record starts so") };
-        origin
+    /// Where the board of `step` came from. For step 0, that is where the document came from.
+    pub fn origin_of(&self, step: usize) -> &Origin {
+        let origin = self.ancestors(step).find_map(|step| match &self[step].change {
+            Change::Open(origin) => Some(origin),
+            _ => None,
+        });
+        origin.expect("a record starts by opening a board")
     }
 
     /// Each step that opens a pattern file, by its index.

@@ -72,6 +72,29 @@ pub fn edit_in_every_way(document: &mut Document) {
 }
 
 #[test]
+fn soups_under_other_rules_are_recovered_and_can_then_be_undone() {
+    let (folder, mut document) = (tempfile::tempdir().unwrap(), open("acorn"));
+    let (mut expected, mut soups) = (Vec::new(), Vec::new());
+    for name in ["HighLife", "Star Wars"] {
+        expected.push(state(&document));
+        go_to(&mut document, 5);
+        expected.push(state(&document));
+        document.restart_soup(rule(name), Control::NONE).unwrap();
+        assert_eq!((document.board.rule(), document.board.generation()), (rule(name), 0));
+        soups.push(all_cells(&document.board));
+    }
+    assert!(soups[0] == soups[1] && !soups[0].is_empty());
+    let (mut recovered, _) = kill_and_recover(&document, recovery_in(folder.path()));
+    assert_eq!(state(&recovered), state(&document));
+    for expected in expected.into_iter().rev() {
+        for document in [&mut document, &mut recovered] {
+            undo(document);
+            assert_eq!(state(document), expected);
+        }
+    }
+}
+
+#[test]
 fn every_kind_of_edit_is_recovered_and_can_then_be_undone() {
     let (folder, mut document) = (tempfile::tempdir().unwrap(), open("acorn"));
     edit_in_every_way(&mut document);

@@ -3,6 +3,7 @@
 use egui::{Key, Modifiers};
 
 use super::driver::Window;
+use crate::Rule;
 
 #[test]
 fn the_view_goes_to_a_typed_cell_if_that_is_on_the_board() {
@@ -47,4 +48,18 @@ fn a_renumbered_generation_is_the_start_until_that_is_undone() {
     window.wait_for_simulation();
     renumber(&mut window, "1");
     window.wait_for_text("must stay even");
+}
+
+#[test]
+fn a_random_or_similar_rule_runs_a_soup_and_is_undone() {
+    let mut window = Window::open(Some("acorn"));
+    for modifiers in [Modifiers::NONE, Modifiers::SHIFT] {
+        window.key(modifiers, Key::F9);
+        window.wait_for_text("256 × 256 torus");
+        window.wait(|window| window.state().status.generation > 0);
+        assert_ne!(window.state().status.rule, Rule::default());
+        (0..2).for_each(|_| window.key(Modifiers::COMMAND, Key::Z));
+        window.wait_for(0, 7);
+        assert_eq!(window.state().status.rule, Rule::default());
+    }
 }

@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 pub type Counts = Vec<RangeInclusive<u32>>;
 
 /// A rule that counts live cells over a range. Cells that die fade as under a Generations rule.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct WideRule {
     pub range: u32,
     pub states: u32,

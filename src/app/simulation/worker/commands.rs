@@ -11,7 +11,7 @@ use crate::app::simulation::document::Document;
 use crate::app::simulation::graph_filler::GraphFiller;
 use crate::app::simulation::open_save::{cannot_write, with_default_extension};
 use crate::app::simulation::recovery::{self, LockedFolder};
-use crate::app::simulation::{Command, Event, Export, SelectionEdit, UserEdit};
+use crate::app::simulation::{Command, Event, Export, RuleChoice, SelectionEdit, UserEdit};
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
 use crate::platform::threads::Task;
@@ -149,6 +149,7 @@ impl SimulationWorker {
                 events.extend(parse_paste(&text, finder).map_err(|it| it.context("cannot paste"))?)
             }
             Command::SetNotes(notes) => document.set_notes(notes)?,
+            Command::TryRule(choice) => self.try_rule(choice)?,
             Command::Undo => document.undo()?,
             Command::Redo => document.redo()?,
             Command::VisitChange { is_later } => document.visit_change(is_later)?,
@@ -178,6 +179,23 @@ impl SimulationWorker {
         }
         if pauses && self.document.is_replaying() {
             self.reporter.note_rewind();
+        }
+        Ok(())
+    }
+
+    fn try_rule(&mut self, choice: RuleChoice) -> Result<()> {
+        let (old, random) = (self.document.board.rule(), &mut fastrand::Rng::new());
+        let rule = match choice {
+            RuleChoice::Random => old.random_like(random),
+            RuleChoice::Mutation => old.mutated(random),
+        };
+        let rule =
+            rule.ok_or_else(|| invalid!("{old} has no counts of births or survivals to change"))?;
+        let restart = |control: Control| self.document.restart_soup(rule, control);
+        if self.long_work.run("Making the soup", restart)?.is_some() {
+            self.pause();
+            self.run_state.is_running = !self.opens_paused;
+            self.reporter.note_new_board();
         }
         Ok(())
     }
