@@ -13,6 +13,8 @@ use crate::app::view::Tracking;
 use crate::platform::numbers;
 
 const BUTTON_SIDE: f32 = 26.0;
+/// The width of the page's Share button, with a gap before it.
+const SHARE_BUTTON_ROOM: f32 = 55.0;
 
 pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_space(1.0);
@@ -115,12 +117,12 @@ fn step_field(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 fn speed_slider(ui: &mut Ui, state: &State, actions: &mut Actions) {
     let mut speed = state.speed;
-    ui.spacing_mut().slider_width = ui.available_width().clamp(20.0, 90.0);
+    let room_for_share = if state.host == Host::Page { SHARE_BUTTON_ROOM } else { 0.0 };
+    ui.spacing_mut().slider_width = (ui.available_width() - room_for_share).clamp(20.0, 90.0);
     let slider = Slider::new(&mut speed.0, 0..=Speed::FASTEST.0).show_value(false);
     if ui.add(slider).on_hover_text(format!("Speed: {} (+ and -)", state.speed)).changed() {
         actions.push(RunAction::SetSpeed(speed));
     }
-    let room_for_share = if state.host == Host::Page { 55.0 } else { 0.0 };
     if ui.available_size_before_wrap().x > 110.0 + room_for_share {
         ui.add_space(4.0);
         ui.label(speed.to_string());

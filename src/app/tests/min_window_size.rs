@@ -4,6 +4,7 @@ use egui::{Key, Modifiers, Role};
 use egui_kittest::kittest::{NodeT, Queryable};
 
 use super::driver::Window;
+use crate::app::state::Host;
 use crate::app::workbench::MIN_WINDOW_SIZE;
 
 const SIZES: [[f32; 2]; 3] = [MIN_WINDOW_SIZE, [360.0, 640.0], [640.0, 360.0]];
@@ -82,6 +83,17 @@ fn the_menus_and_dialogs_fit() {
             assert_all_shows(&mut window, is_low || key == Key::F1);
             window.key(Modifiers::NONE, Key::Escape);
         }
+    }
+}
+
+#[test]
+fn the_speed_slider_leaves_room_for_the_pages_share_button() {
+    for pattern in ["pulsar", "wire-clock"] {
+        let mut window = of_size(MIN_WINDOW_SIZE, pattern);
+        window.state().host = Host::Page;
+        assert_all_shows(&mut window, false);
+        let share = window.0.get_by_label("Share").rect().expand(3.0);
+        assert!(window.0.get_all_by_role(Role::Slider).all(|it| !it.rect().intersects(share)));
     }
 }
 
