@@ -8,6 +8,7 @@
 //! are the two event loops that call it.
 
 mod action;
+mod aiming;
 mod apply;
 #[cfg(feature = "app")]
 mod desktop;

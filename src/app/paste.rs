@@ -15,14 +15,21 @@ pub struct Paste {
     pub pointer: Cell,
     /// How far the arrow keys have moved the paste away from the pointer.
     pub nudge: Cell,
+    /// How far a part for circuits has been moved to line it up with a stream of gliders.
+    pub snap: Cell,
 }
 
 impl Paste {
     /// The rectangle of the board that the paste would cover if it were placed now.
     pub fn area(&self) -> Rect {
+        self.area_at_pointer().moved(self.snap.0 + self.nudge.0, self.snap.1 + self.nudge.1)
+    }
+
+    /// The rectangle that the paste would cover if it had been neither snapped nor nudged.
+    pub fn area_at_pointer(&self) -> Rect {
         let bounds = self.cells.bounds().unwrap_or_default();
         let (x, y) = bounds.middle();
-        bounds.moved(self.pointer.0 + self.nudge.0 - x, self.pointer.1 + self.nudge.1 - y)
+        bounds.moved(self.pointer.0 - x, self.pointer.1 - y)
     }
 
     /// The cells to put on a board of `rule`. If the paste is for a History or Super rule and the

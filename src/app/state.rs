@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::action::{Action, EditAction, FileAction, FilePurpose, RunAction, ViewAction};
+use super::aiming::Aiming;
 use super::editor::{Editor, Tool};
 use super::inspection::{Inspection, InspectorTab};
 use super::settings::Settings;
@@ -58,6 +59,7 @@ pub struct State {
     pub appearance: Appearance,
     pub view: View,
     pub editor: Editor,
+    pub aiming: Aiming,
     pub pointer_cell: Option<Cell>,
     pub message: Option<Message>,
     /// The command that is keeping the simulation thread busy, once it has taken a noticeable time.
@@ -91,6 +93,7 @@ impl State {
             settings,
             appearance: Appearance::default(),
             editor: Editor::default(),
+            aiming: Aiming::default(),
             pointer_cell: None,
             message: None,
             long_work: None,

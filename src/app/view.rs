@@ -142,7 +142,11 @@ impl View {
 
     /// Where a point of the board is in the window. The middle of cell (0, 0) is (0.5, 0.5).
     pub fn on_screen(&self, point: [f64; 2]) -> Pos2 {
-        let pixel = self.camera.pixel_of_point(point);
+        self.point_of_pixel(self.camera.pixel_of_point(point))
+    }
+
+    /// Converts a pixel of the viewport to a position in the window.
+    pub fn point_of_pixel(&self, pixel: Pixel) -> Pos2 {
         let along = |axis: usize| {
             (pixel[axis].clamp(-1e6, 1e6) + self.corner[axis]) / self.pixels_per_point
         };

@@ -127,6 +127,7 @@ impl Workbench {
             }
             self.canvas.show(ui, area, board_has_input, &self.model.state, actions);
             self.apply(actions);
+            apply::update_aiming(&mut self.model);
             overlays::show(&ui.painter_at(area), &self.model.state);
             banners::show(ui.ctx(), area, &self.model.state, actions);
         });
@@ -211,11 +212,12 @@ impl Workbench {
     }
 
     fn send_view_request(&mut self) {
-        let State { view, status, .. } = &self.model.state;
+        let State { view, status, editor, .. } = &self.model.state;
         let view_request = ViewRequest {
             region: view.camera.visible_region(status.board_rect()),
             wants_heat: self.model.state.palette().heat.is_some(),
             wants_graph: self.model.state.settings.shows_graph,
+            wants_cells: editor.paste.is_some() || status.is_selection_floating,
             pointer: self.model.state.pointer_cell.filter(|_| status.rule.states() > 2),
             follows: matches!(view.tracking, Some(Tracking::Follow | Tracking::AutoFit)),
         };

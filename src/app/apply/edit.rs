@@ -8,11 +8,13 @@ use crate::app::paste::Paste;
 use crate::app::simulation::{Command, SelectionEdit, UserEdit, landing_places};
 use crate::app::state::State;
 use crate::board::setup::Soup;
+use crate::platform::clock::Duration;
 use crate::{Rect, Result};
 
 /// A paste that is smaller than this on the screen is refused, because the user might not see it
 /// land.
 const MIN_PASTE_PIXELS: f64 = 3.0;
+const AIMING_POLL_INTERVAL: Duration = Duration::from_millis(30);
 const ZOOM_IN_TO_EDIT: &str = "Zoom in to edit: from here the change would be too small to see";
 
 pub fn apply(model: &mut Model, action: EditAction) {
@@ -61,8 +63,14 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
         EditAction::StartPaste(cells, rule) => {
             let middle = camera.cell_at(camera.viewport.map(|length| length / 2.0));
             let pointer = state.pointer_cell.unwrap_or(middle);
-            state.editor.paste =
-                Some(Paste { cells, rule, scripted_text: None, pointer, nudge: (0, 0) });
+            state.editor.paste = Some(Paste {
+                cells,
+                rule,
+                scripted_text: None,
+                pointer,
+                nudge: (0, 0),
+                snap: (0, 0),
+            });
             // Deselect, or a key that is meant for the paste could change the cells that were
             // copied.
             return select(state, None);
@@ -121,11 +129,24 @@ fn apply_to_paste(model: &mut Model, action: &EditAction) -> Result<bool> {
         EditAction::Confirm => place_paste(model, false)?,
         EditAction::Press { at, shift } => {
             paste.pointer = view.camera.cell_at(at);
+            update_aiming(model);
             place_paste(model, shift)?
         }
         _ => return Ok(false),
     }
     Ok(true)
+}
+
+/// Lines the paste up with a stream of gliders, and keeps the lines for aiming up to date.
+pub fn update_aiming(Model { state, context, .. }: &mut Model) {
+    let State { aiming, editor, status, view, .. } = state;
+    if let Some(paste) = &mut editor.paste {
+        aiming.snap(paste, status.rule, view.camera.pixels_per_cell());
+    }
+    aiming.update(status, editor.paste.as_ref(), editor.paste_mode);
+    if aiming.is_busy() {
+        context.request_repaint_after(AIMING_POLL_INTERVAL);
+    }
 }
 
 fn place_paste(model: &mut Model, keeps_floating: bool) -> Result<()> {

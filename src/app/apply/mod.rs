@@ -20,6 +20,7 @@ use super::view::View;
 use crate::Identity;
 use crate::platform::clock::Duration;
 use crate::platform::wording;
+pub use edit::update_aiming;
 
 /// The progress of long work is shown after this time, and is then updated this often.
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(250);

@@ -1,6 +1,7 @@
 //! The parts of the window that are not dialogs. Each panel draws itself from the `State`, and adds
 //! what the user asked for to the frame's `Actions`. No panel changes the state itself.
 
+mod aiming_lines;
 pub mod banners;
 mod browser;
 pub mod canvas;

@@ -21,6 +21,7 @@ pub fn show(painter: &Painter, state: &State) {
     let outline = |cells, colour| outline(painter, state, cells, colour);
     mark_origin(painter, state);
     show_labels(painter, state);
+    super::aiming_lines::show(painter, state);
     if let Some(selection) = editor.selection {
         outline(
             selection,

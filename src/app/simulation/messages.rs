@@ -163,6 +163,8 @@ pub struct ViewRequest {
     pub follows: bool,
     /// Whether the population graph is shown.
     pub wants_graph: bool,
+    /// Whether something floats, so that the window needs the board's cells in order to aim it.
+    pub wants_cells: bool,
     /// The cell under the pointer. The status will report its state.
     pub pointer: Option<(i64, i64)>,
 }
@@ -215,6 +217,8 @@ pub struct Status {
     pub generation: u64,
     pub population: u128,
     pub bounds: Option<Rect>,
+    /// All the cells, if the view request wants them and they are few.
+    pub cells: Option<Arc<Cells>>,
     pub state_under_pointer: Option<u8>,
     pub populations: Populations,
     pub density_map: Option<DensityMap>,
@@ -241,6 +245,8 @@ pub struct Status {
 
     pub selection: Option<Rect>,
     pub is_selection_floating: bool,
+    /// The cells of a floating selection, if they are few.
+    pub floating_cells: Option<Cells>,
     pub can_undo: bool,
     pub can_redo: bool,
     pub has_unsaved_edits: bool,

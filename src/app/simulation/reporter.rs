@@ -8,10 +8,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::document::Document;
 use super::messages::{Event, Mailbox, Status, ViewRequest};
 use super::populations::Populations;
+use crate::app::aiming;
 use crate::backend::gpu::Gpu;
 use crate::platform::clock::{Duration, Instant};
 use crate::render::view::{DensityMap, DensityPainter, VisibleRegion};
-use crate::{Board, Error, Rect, Result};
+use crate::{Board, Cells, Error, Rect, Result};
 
 /// A little under one frame at 60 Hz.
 const MIN_REFRESH_INTERVAL: Duration = Duration::from_millis(14);
@@ -58,6 +59,8 @@ pub struct Reporter {
     painter: DensityPainter,
     /// The generation, population and bounds when the cells were last counted.
     count: (u64, u128, Option<Rect>),
+    /// The cells then, if the window wants them and they are few.
+    cells: Option<Arc<Cells>>,
     map_refresh: Refresh,
     count_refresh: Refresh,
     /// If the board is part of the way through a step of many generations, when that step began.
@@ -79,6 +82,7 @@ impl Reporter {
             last_pointed_cell: None,
             painter: DensityPainter::new(gpu),
             count: (0, 0, None),
+            cells: None,
             map_refresh: due,
             count_refresh: due,
             mid_step_since: None,
@@ -92,6 +96,7 @@ impl Reporter {
         if view.region.map(|it| it.level) != self.view.region.map(|it| it.level) {
             self.map_refresh.due = Instant::now();
         }
+        self.count_refresh.is_stale |= view.wants_cells != self.view.wants_cells;
         (self.view, self.painter.wants_heat) = (view, view.wants_heat);
     }
 
@@ -224,6 +229,12 @@ impl Reporter {
         let (started, generation) = (Instant::now(), board.generation());
         let (population, bounds) = board.population_and_extent()?;
         self.count = (generation, population, bounds);
+        let lists_cells =
+            self.view.wants_cells && population <= aiming::MAX_CELLS.into();
+        self.cells = lists_cells
+            .then(|| board.read(bounds.unwrap_or_default()).ok())
+            .flatten()
+            .map(Arc::new);
         let wait =
             (started.elapsed() * 2 * WAIT_FACTOR).clamp(MIN_REFRESH_INTERVAL, MAX_COUNT_INTERVAL);
         self.count_refresh = Refresh { due: Instant::now() + wait, is_stale: false };
@@ -265,6 +276,7 @@ impl Reporter {
             generation,
             population,
             bounds,
+            cells: self.cells.clone(),
             state_under_pointer: self.last_pointed_cell.map(|(_, state)| state),
             populations: self.populations(document),
             density_map: self.painter.density_map.clone(),
@@ -282,6 +294,10 @@ impl Reporter {
             periodicity: document.detector.periodicity,
             selection: selection.and_then(|it| it.area.intersection(board.rect())),
             is_selection_floating: selection.is_some_and(|it| it.is_floating()),
+            floating_cells: selection
+                .and_then(|it| it.floating_cells())
+                .filter(|it| it.population() <= aiming::MAX_CELLS)
+                .cloned(),
             can_undo: document.can_undo(),
             can_redo: document.can_redo(),
             has_unsaved_edits: document.has_unsaved_edits(),

@@ -53,6 +53,10 @@ impl Selection {
         self.floating.is_some()
     }
 
+    pub fn floating_cells(&self) -> Option<&Cells> {
+        self.floating.as_ref().map(|it| &it.cells)
+    }
+
     /// The same floating cells, if there are any, in another rectangle.
     pub fn with_area(&self, area: Rect) -> Self {
         Self { area, ..self.clone() }

@@ -64,6 +64,12 @@ impl Camera {
         })
     }
 
+    /// Converts a distance along the board's axes, in cells, to a distance on the screen.
+    #[cfg(feature = "workbench")]
+    pub fn pixels_spanned_by(&self, cells: [f64; 2]) -> Pixel {
+        self.screen_position_of(cells).map(|length| length * self.pixels_per_cell())
+    }
+
     /// The cell that is drawn at `pixel`.
     pub fn cell_at(&self, pixel: Pixel) -> (i64, i64) {
         let place =
