@@ -43,6 +43,9 @@ pub enum FileAction {
         then: Option<Box<Action>>,
     },
     AskForExport,
+    /// Asks whether to delete this file of one of the user's own parts.
+    AskToDeletePart(PathBuf),
+    DeletePart(PathBuf),
     Quit,
 
     /// Asks the user to choose a file, in the system's file dialog if there is one.
@@ -71,6 +74,8 @@ pub enum EditAction {
     Copy,
     Paste,
     PasteText(String),
+    /// Makes the cells of this file float, as a paste.
+    PasteFile(PathBuf),
     PasteAs(PasteMode),
     NextPasteMode,
     /// Makes these cells follow the pointer until the user places them. The rule is the one that
@@ -95,6 +100,8 @@ pub enum EditAction {
     Use(Tool),
     AskForRule,
     AskForNotes,
+    /// Asks for a name under which to keep the selection as a part.
+    AskForPartName,
     AskForSizeAndEdge,
     AskForGenerationNumber,
 

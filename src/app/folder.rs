@@ -1,12 +1,14 @@
-//! Lists the pattern files in a folder for the library panel, and makes their thumbnails on another
-//! thread.
+//! Lists or searches the pattern files in a folder for the library panel, and makes their thumbnails
+//! on another thread.
 
+use std::collections::VecDeque;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, Weak};
 
 use crate::pattern::listing::Listing;
 use crate::pattern::{RuleFinder, Source};
+use crate::platform::control::Control;
 use crate::platform::files::{self, File};
 use crate::platform::{numbers, threads};
 use crate::render::frame::Frame;
@@ -16,12 +18,17 @@ const THUMBNAIL_SIDE: u32 = 32;
 /// A larger file is listed, and can be opened, but gets no thumbnail.
 const MAX_PREVIEW_FILE_BYTES: u64 = 8 << 20;
 const MAX_PREVIEW_MEMORY: u64 = 256 << 20;
+/// A search ends once it has looked in this many folders, or has found this many files.
+const MAX_SEARCHED_FOLDERS: usize = 20_000;
+const MAX_FOUND_FILES: usize = 1000;
 
 #[derive(Default)]
 pub struct Folder {
     pub subfolders: Vec<PathBuf>,
     /// Each file's path, and its preview once that has been made.
     pub files: Vec<(PathBuf, OnceLock<Preview>)>,
+    /// Whether this is the result of a search that ended before it had looked everywhere.
+    pub is_incomplete: bool,
 }
 
 #[derive(Default)]
@@ -42,15 +49,45 @@ impl Folder {
         rules: RuleFinder,
         wake: impl Fn() + Send + 'static,
     ) -> io::Result<Arc<Self>> {
-        let Listing { subfolders, files } = Listing::of(path)?;
-        let folder = Self {
-            subfolders,
-            files: files.into_iter().map(|path| (path, OnceLock::new())).collect(),
-        };
-        let folder = Arc::new(folder);
+        Ok(Self::with_previews(Listing::of(path)?, false, rules, wake))
+    }
+
+    /// Like `read`, but it lists the files at any depth that have a `rank`, with the lowest first. It
+    /// looks in the nearest subfolders first, and does not follow links to folders.
+    pub fn search(
+        path: PathBuf,
+        rank: impl Fn(&Path) -> Option<usize>,
+        rules: RuleFinder,
+        wake: impl Fn() + Send + 'static,
+        control: Control,
+    ) -> Arc<Self> {
+        let (mut unread, mut found, mut searched) = (VecDeque::from([path]), Vec::new(), 0);
+        while searched < MAX_SEARCHED_FOLDERS
+            && found.len() < MAX_FOUND_FILES
+            && control.yield_and_check().is_ok()
+            && let Some(folder) = unread.pop_front()
+        {
+            searched += 1;
+            let Ok(Listing { subfolders, files }) = Listing::of(&folder) else { continue };
+            unread.extend(subfolders.into_iter().filter(|it| !it.is_symlink()));
+            found.extend(files.into_iter().filter_map(|file| Some((rank(&file)?, file))));
+        }
+        found.sort_by_key(|&(rank, _)| rank);
+        let listing = Listing { subfolders: Vec::new(), files: found.into_iter().map(|it| it.1).collect() };
+        Self::with_previews(listing, !unread.is_empty(), rules, wake)
+    }
+
+    fn with_previews(
+        Listing { subfolders, files }: Listing,
+        is_incomplete: bool,
+        rules: RuleFinder,
+        wake: impl Fn() + Send + 'static,
+    ) -> Arc<Self> {
+        let files = files.into_iter().map(|path| (path, OnceLock::new())).collect();
+        let folder = Arc::new(Self { subfolders, files, is_incomplete });
         let watched = Arc::downgrade(&folder);
         threads::spawn(move || fill_in_previews(&watched, &rules, wake));
-        Ok(folder)
+        folder
     }
 }
 

@@ -162,6 +162,7 @@ fn desktop_menus() -> Menus {
                 &[ctrl(Key::Num5), shift(Key::A)],
             ),
         ],
+        vec![bind(EditAction::AskForPartName, "Keep as a part…", &[plain(Key::K)])],
     ];
     let control = vec![
         vec![

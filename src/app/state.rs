@@ -1,5 +1,6 @@
 //! The state that the panels and dialogs read in order to draw themselves.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::action::{Action, EditAction, FileAction, FilePurpose, RunAction, ViewAction};
@@ -71,6 +72,11 @@ pub struct State {
     pub gpu: Arc<Gpu>,
     /// The unsaved work that earlier windows left, the newest first.
     pub recoverable: Vec<AbandonedCopy>,
+    /// Where the user's own parts are kept. `None` if the window has no folder for its settings.
+    pub parts_folder: Option<PathBuf>,
+    /// How many times the window has written or deleted a pattern file. The library lists its folder
+    /// again when this changes.
+    pub file_changes: u64,
 }
 
 impl State {
@@ -102,6 +108,8 @@ impl State {
             shows_gallery: false,
             gpu,
             recoverable: Vec::new(),
+            parts_folder: None,
+            file_changes: 0,
         }
     }
 
@@ -121,7 +129,7 @@ impl State {
 
     /// Whether the menu item or button for `action` is enabled.
     pub fn is_available(&self, action: &Action) -> bool {
-        use EditAction::{Copy, Cut, FillSelection, Selection, ShrinkSelection};
+        use EditAction::{AskForPartName, Copy, Cut, FillSelection, Selection, ShrinkSelection};
         let has_selection = self.editor.selection.is_some();
         match action {
             Action::Send(Command::Undo) => self.status.can_undo,
@@ -129,7 +137,7 @@ impl State {
             Action::Edit(Selection(SelectionEdit::Turn(_) | SelectionEdit::Advance)) => {
                 has_selection || self.editor.paste.is_some()
             }
-            Action::Edit(Cut | Copy | Selection(_) | FillSelection | ShrinkSelection) => {
+            Action::Edit(Cut | Copy | AskForPartName | Selection(_) | FillSelection | ShrinkSelection) => {
                 has_selection
             }
             Action::File(FileAction::Choose(FilePurpose::Save { part, .. })) => {

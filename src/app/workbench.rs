@@ -52,6 +52,7 @@ impl Workbench {
         theme::install(context);
         let repaint = context.clone();
         let recovery_folder = settings_path.as_ref().map(|path| path.with_file_name("recovery"));
+        let parts_folder = settings_path.as_ref().map(|path| path.with_file_name("parts"));
         let settings_file = settings_path.map(SettingsFile::open);
         let settings = settings_file.as_ref().map(|file| file.stored.clone()).unwrap_or_default();
         let (rules, shows_gallery) = match opening {
@@ -74,7 +75,7 @@ impl Workbench {
         simulation.send(Command::PauseWhenPeriodic(settings.pauses_when_periodic));
         let mut state =
             State::new(gpu.clone(), engine.clone(), rules, simulation.status(), settings);
-        state.shows_gallery = shows_gallery;
+        (state.shows_gallery, state.parts_folder) = (shows_gallery, parts_folder);
         state.editor.tool = state.initial_tool();
         simulation.send(Command::KeepRecoveryCopy(recovery_folder));
         let mut model = Model::new(context.clone(), state, simulation);

@@ -3,7 +3,7 @@
 // - Files that the user picks or drops are kept in memory, and files that the program writes become
 //   downloads. Those on the menu of recent files, and rule files, are also kept in the database.
 // - The recovery copies of unsaved work are kept in the database.
-// - The settings are kept in `localStorage`, which can be used without waiting.
+// - The settings and the user's own parts are kept in `localStorage`, which can be used without waiting.
 
 import { openDatabase, readStored, removeStored, storedPaths, writeStored } from "./database.js";
 

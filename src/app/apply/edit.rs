@@ -1,7 +1,7 @@
 //! Carries out the actions for drawing, selecting and pasting.
 
 use crate::app::action::EditAction;
-use crate::app::dialogs::{Dialog, GridFields, NotesForm, RuleField};
+use crate::app::dialogs::{Dialog, GridFields, NotesForm, PartForm, RuleField};
 use crate::app::editor::ZoomedOutTooFar;
 use crate::app::model::Model;
 use crate::app::paste::Paste;
@@ -37,6 +37,9 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
         EditAction::Copy => return if_selected(state, Command::Copy { cut: false }),
         EditAction::Paste => *wants_clipboard = Some(|text| EditAction::PasteText(text).into()),
         EditAction::PasteText(text) => return Some(Command::ParsePaste(text, state.rule_finder())),
+        EditAction::PasteFile(path) => {
+            return Some(Command::ReadPaste(path, state.settings.finder(&state.rules)));
+        }
         EditAction::Selection(edit) => return if_selected(state, Command::EditSelection(edit)),
         EditAction::FillSelection => {
             return if_selected(state, Command::EditSelection(SelectionEdit::Fill(Soup::random())));
@@ -46,6 +49,10 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
         EditAction::AskForNotes => {
             *dialog = Some(Dialog::Notes(NotesForm::new(&state.status.notes)))
         }
+        EditAction::AskForPartName => match state.parts_folder.clone() {
+            Some(folder) => *dialog = if_selected(state, Dialog::KeepPart(PartForm::new(folder))),
+            None => state.show_error("There is no folder for settings to keep parts in"),
+        },
         EditAction::AskForSizeAndEdge => {
             *dialog = Some(Dialog::Grid(GridFields::new(&state.status)))
         }
@@ -107,12 +114,12 @@ fn select(state: &mut State, area: Option<Rect>) -> Option<Command> {
     Some(Command::Select(area))
 }
 
-/// Returns `command` if there is a selection. Otherwise it tells the user how to make one.
-fn if_selected(state: &mut State, command: Command) -> Option<Command> {
+/// Returns `request` if there is a selection. Otherwise it tells the user how to make one.
+fn if_selected<T>(state: &mut State, request: T) -> Option<T> {
     if state.editor.selection.is_none() {
         state.show_notice("Select something first: hold Shift and drag, or use the Select tool");
     }
-    state.editor.selection.map(|_| command)
+    state.editor.selection.map(|_| request)
 }
 
 /// If there is a floating paste and `action` applies to pastes, carries it out and returns true.

@@ -11,7 +11,7 @@ use crate::app::settings;
 use crate::app::simulation::{Command, SavedPart, Status};
 use crate::board::setup::Setup;
 use crate::platform::atomic_file;
-use crate::platform::files;
+use crate::platform::{files, wording};
 
 pub fn apply(model: &mut Model, action: FileAction) {
     model.pending_path_form = match &action {
@@ -63,6 +63,11 @@ pub fn apply(model: &mut Model, action: FileAction) {
             }
         }
         FileAction::AskForExport => model.dialog = Some(Dialog::Export(ExportForm::new(state))),
+        FileAction::AskToDeletePart(path) => model.dialog = Some(Dialog::DeletePart(path)),
+        FileAction::DeletePart(path) => match files::remove_file(&path) {
+            Ok(()) => state.file_changes += 1,
+            Err(error) => state.show_error(format!("cannot delete {}: {error}", wording::file(&path))),
+        },
         FileAction::PostponeRecovery => state.recoverable.clear(),
         FileAction::Quit => {
             model.send(Command::KeepRecoveryCopy(None));

@@ -100,9 +100,14 @@ fn event(model: &mut Model, event: Event) {
         }
         Event::Saved(path) => {
             model.has_saved = true;
+            state.file_changes += 1;
             state.settings.note_file(&path);
             state.show_notice(format!("Saved {}", wording::file(&path)));
             model.after_saving.take().into_iter().for_each(|it| action(model, it));
+        }
+        Event::PartKept(name) => {
+            state.file_changes += 1;
+            state.show_notice(format!("Kept {name}. It is in the pattern library (L), under Mine"));
         }
         Event::Picked(picked) => (state.editor.state, state.editor.tool) = (picked, Tool::Draw),
         Event::Copied(text) => model.context.copy_text(text),

@@ -7,6 +7,7 @@ mod grid_fields;
 mod help;
 mod new_board;
 mod notes;
+mod part;
 mod path;
 mod widgets;
 
@@ -27,6 +28,7 @@ pub use export::ExportForm;
 pub use grid_fields::GridFields;
 pub use new_board::NewBoard;
 pub use notes::NotesForm;
+pub use part::PartForm;
 pub use path::{PathForm, typed_path};
 pub use widgets::RuleField;
 use widgets::{choices, confirm_or_cancel, form, heading_and_field, rule_menu};
@@ -37,6 +39,8 @@ pub enum Dialog {
     Grid(GridFields),
     Export(ExportForm),
     Notes(NotesForm),
+    KeepPart(PartForm),
+    DeletePart(PathBuf),
     GoTo(String),
     /// Asks for a new number for the present generation.
     Renumber(String),
@@ -89,6 +93,8 @@ impl Dialog {
                 let action = Ok::<_, &str>(Command::SetNotes(form.show(ui)));
                 confirm_or_cancel(ui, "Keep", action, actions)
             }
+            Self::KeepPart(form) => form.show(ui, actions),
+            Self::DeletePart(path) => part::show_delete(ui, path, actions),
             Self::GoTo(text) => {
                 heading_and_field(ui, "Go to generation", text);
                 let generation = parse_generation(text, state.status.generation)

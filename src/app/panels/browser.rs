@@ -1,23 +1,34 @@
-//! The library panel's Folder tab, which browses the user's own pattern files.
+//! The library panel's Folder tab, which browses and searches the user's own pattern files.
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{Button, Key, ScrollArea, TextEdit, Ui};
+use egui::{Button, Key, TextEdit, Ui};
 
 use super::pattern_row;
-use crate::app::action::{Actions, FileAction};
+use crate::app::action::{Actions, EditAction, FileAction};
 use crate::app::dialogs::typed_path;
-use crate::app::folder::{Folder, Preview};
+use crate::app::folder::Folder;
 use crate::app::state::State;
 use crate::platform::files;
+use crate::platform::threads::Task;
 
 #[derive(Default)]
 pub struct Browser {
     typed_path: String,
-    /// The folder that is shown, and its listing or the error from reading it.
-    open: Option<(PathBuf, io::Result<Arc<Folder>>)>,
+    open: Option<OpenFolder>,
+}
+
+struct OpenFolder {
+    path: PathBuf,
+    /// What `State::file_changes` was when the folder was read.
+    file_changes: u64,
+    listing: io::Result<Arc<Folder>>,
+    /// The text that the subfolders were last searched for, that search, and then its result.
+    searched_text: String,
+    search: Option<Task<Arc<Folder>>>,
+    found: Option<Arc<Folder>>,
 }
 
 impl Browser {
@@ -26,16 +37,19 @@ impl Browser {
             || files::absolute(state.status.file.as_ref()?).ok()?.parent().map(Path::to_owned);
         let preferred = state.settings.folder.clone().or_else(beside_board);
         let wanted = preferred.or_else(|| files::absolute(".").ok()).unwrap_or_default();
-        self.open.take_if(|(path, _)| *path != wanted);
-        let (path, folder) = self.open.get_or_insert_with(|| {
+        self.open.take_if(|it| it.path != wanted || it.file_changes != state.file_changes);
+        let open = self.open.get_or_insert_with(|| {
             let context = ui.ctx().clone();
             self.typed_path = wanted.display().to_string();
             let wake = move || context.request_repaint();
-            (wanted.clone(), Folder::read(&wanted, state.settings.finder(&state.rules), wake))
+            let listing = Folder::read(&wanted, state.settings.finder(&state.rules), wake);
+            let (searched_text, search, found) = Default::default();
+            OpenFolder { path: wanted, file_changes: state.file_changes, listing, searched_text, search, found }
         });
         ui.horizontal(|ui| {
-            if ui.add_enabled(path.parent().is_some(), Button::new("Up")).clicked() {
-                actions.push(FileAction::Browse(path.parent().unwrap_or(path).to_owned()));
+            let parent = open.path.parent();
+            if ui.add_enabled(parent.is_some(), Button::new("Up")).clicked() {
+                actions.push(FileAction::Browse(parent.unwrap_or(&open.path).to_owned()));
             }
             let field =
                 ui.add(TextEdit::singleline(&mut self.typed_path).desired_width(f32::INFINITY));
@@ -43,33 +57,69 @@ impl Browser {
                 actions.push(FileAction::Browse(typed_path(&self.typed_path)));
             }
         });
-        match folder {
-            Ok(folder) => show_folder(ui, folder, search, state, actions),
-            Err(error) => _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
-        }
+        open.update_search(search.trim(), ui.ctx(), state);
+        open.show(ui, search, state, actions);
     }
 }
 
-fn show_folder(ui: &mut Ui, folder: &Folder, search: &str, state: &State, actions: &mut Actions) {
-    let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let subfolders = folder.subfolders.iter().map(|path| (path, None));
-    let all = subfolders.chain(folder.files.iter().map(|(path, preview)| (path, Some(preview))));
-    let rows = pattern_row::search_results(all, search, |(path, _)| (name(path), ""));
-    if rows.is_empty() {
-        ui.weak("No pattern here");
-    }
-    ui.spacing_mut().item_spacing.y = 0.0;
-    let (list, blank) = (ScrollArea::vertical().auto_shrink(false), Preview::default());
-    list.show_rows(ui, pattern_row::HEIGHT, rows.len(), |ui, visible| {
-        for &(path, file) in &rows[visible] {
-            let Preview { cells, rule, detail } = file.and_then(|it| it.get()).unwrap_or(&blank);
-            let palette = state.appearance.theme.palette().for_rule(*rule);
-            let (cells, detail) =
-                if file.is_some() { (Some(cells), &**detail) } else { (None, "folder") };
-            if pattern_row::show(ui, cells, palette, &name(path), detail).clicked() {
-                let action = if file.is_some() { FileAction::OpenPath } else { FileAction::Browse };
-                actions.push(action(path.clone()));
-            }
+impl OpenFolder {
+    fn update_search(&mut self, text: &str, context: &egui::Context, state: &State) {
+        if self.searched_text != text {
+            (self.searched_text, self.found) = (text.to_owned(), None);
+            let (root, text, context) = (self.path.clone(), text.to_owned(), context.clone());
+            let rules = state.settings.finder(&state.rules);
+            self.search = (!text.is_empty()).then(|| {
+                Task::start(move |control| {
+                    let rank = |path: &Path| pattern_row::rank(&text, &name(path), &subfolder(path, &root));
+                    Folder::search(root.clone(), rank, rules, move || context.request_repaint(), control)
+                })
+            });
         }
-    });
+        self.found = Task::take_result_if_finished(&mut self.search).or(self.found.take());
+    }
+
+    fn show(&self, ui: &mut Ui, search: &str, state: &State, actions: &mut Actions) {
+        let listing = match &self.listing {
+            Ok(listing) => listing,
+            Err(error) => return _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
+        };
+        let matches = |path: &Path| pattern_row::rank(search, &name(path), "").is_some();
+        let subfolders = listing.subfolders.iter().filter(|it| matches(it)).map(|path| (path, None));
+        // Until the subfolders have been searched, the matches in this folder are shown.
+        let files = self.found.as_ref().unwrap_or(listing).files.iter();
+        let files = files.filter(|it| self.found.is_some() || matches(&it.0));
+        let rows = Vec::from_iter(subfolders.chain(files.map(|(path, preview)| (path, Some(preview)))));
+        if self.search.is_some() {
+            ui.weak("Searching the subfolders…");
+            ui.ctx().request_repaint_after_secs(0.05);
+        } else if self.found.as_ref().is_some_and(|it| it.is_incomplete) {
+            ui.weak("There was too much to search, so some subfolders are left out");
+        } else if rows.is_empty() {
+            ui.weak("No pattern here");
+        }
+        pattern_row::show_list(ui, &rows, |ui, &(path, preview)| {
+            let Some(preview) = preview else {
+                if pattern_row::show(ui, None, state.palette(), &name(path), "folder").clicked() {
+                    actions.push(FileAction::Browse(path.clone()));
+                }
+                return;
+            };
+            let clicks = pattern_row::show_file(ui, &name(path), &subfolder(path, &self.path), preview, "Stamp", state);
+            if clicks.row {
+                actions.push(FileAction::OpenPath(path.clone()));
+            } else if clicks.button {
+                actions.push(EditAction::PasteFile(path.clone()));
+            }
+        });
+    }
+}
+
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The way from `root` to the folder of the file at `path`, which is empty for a file in `root`.
+fn subfolder(path: &Path, root: &Path) -> String {
+    let folder = path.strip_prefix(root).ok().and_then(Path::parent);
+    folder.unwrap_or(Path::new("")).to_string_lossy().into_owned()
 }

@@ -1,8 +1,13 @@
-//! The library panel: a searchable list of the built-in patterns, or of those in a folder.
+//! The library panel: a searchable list of the built-in patterns, of the user's own parts, or of
+//! the files in a folder.
 
-use egui::{Align, Layout, ScrollArea, TextEdit, Ui};
+use std::mem::discriminant;
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align, Key, Layout, ScrollArea, TextEdit, Ui};
 
 use super::browser::Browser;
+use super::own_parts::OwnParts;
 use super::pattern_row;
 use crate::app::action::{Actions, EditAction, ViewAction};
 use crate::app::simulation::Command;
@@ -14,8 +19,13 @@ use crate::{Cells, Edge, Pattern, Rule};
 pub struct Library {
     search: String,
     entries: Vec<Entry>,
-    /// The folder browser, or `None` while the built-in patterns are shown.
-    browser: Option<Browser>,
+    tab: Tab,
+}
+
+enum Tab {
+    BuiltIn,
+    OwnParts(OwnParts),
+    Folder(Box<Browser>),
 }
 
 struct Entry {
@@ -38,33 +48,36 @@ impl Default for Library {
             })
         };
         let entries = builtin::ALL.iter().filter_map(entry).collect();
-        Self { search: String::new(), entries, browser: None }
+        Self { search: String::new(), entries, tab: Tab::BuiltIn }
     }
 }
 
 impl Library {
     pub fn show(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
-        let Self { search, entries, browser } = self;
+        let Self { search, entries, tab } = self;
         ui.add_space(6.0);
         ui.horizontal(|ui| {
-            for (label, browses) in [("Built in", false), ("Folder", true)] {
-                if ui.selectable_label(browses == browser.is_some(), label).clicked() {
-                    *browser = browses.then(Browser::default);
+            (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
+            let (own_parts, folder) = (Tab::OwnParts(<_>::default()), Tab::Folder(<_>::default()));
+            for (label, other) in [("Built in", Tab::BuiltIn), ("Mine", own_parts), ("Folder", folder)] {
+                if ui.selectable_label(discriminant(tab) == discriminant(&other), label).clicked() {
+                    *tab = other;
                 }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 actions.button(ui, "Close", ViewAction::ToggleLibrary)
             });
         });
-        let field = TextEdit::singleline(search).hint_text("Search patterns");
-        ui.add(field.desired_width(f32::INFINITY));
-        if let Some(browser) = browser {
-            return browser.show(ui, search, state, actions);
+        let takes_best = search_field(ui, search);
+        match tab {
+            Tab::BuiltIn => {}
+            Tab::OwnParts(parts) => return parts.show(ui, search, takes_best, state, actions),
+            Tab::Folder(browser) => return browser.show(ui, search, state, actions),
         }
         let found = pattern_row::search_results(entries.iter(), search, |it| {
             (it.builtin.name.to_owned(), it.builtin.description)
         });
-        let mut chosen = None;
+        let mut chosen = found.first().copied().filter(|_| takes_best);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             if found.is_empty() {
@@ -75,7 +88,7 @@ impl Library {
                 let palette = state.appearance.theme.palette().for_rule(*rule);
                 pattern_row::show(ui, Some(cells), palette, name, description).clicked()
             };
-            chosen = found.into_iter().filter(is_clicked).last();
+            chosen = found.into_iter().filter(is_clicked).last().or(chosen);
         });
         let Some(Entry { builtin, cells, rule, edge }) = chosen else { return };
         // A pattern for Life or for the board's own rule becomes a paste. A pattern that needs
@@ -88,4 +101,17 @@ impl Library {
             actions.push(Command::Open { setup, run: false });
         }
     }
+}
+
+/// Shows the search field, and returns whether the user has just pressed Enter after some text. A
+/// click into the field selects its text, so that the next search replaces the last.
+fn search_field(ui: &mut Ui, text: &mut String) -> bool {
+    let field = TextEdit::singleline(text).hint_text("Search patterns");
+    let mut field = field.desired_width(f32::INFINITY).show(ui);
+    if field.response.gained_focus() && !field.response.changed() {
+        let whole_text = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+        field.state.cursor.set_char_range(Some(whole_text));
+        field.state.store(ui.ctx(), field.response.id);
+    }
+    field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !text.is_empty()
 }

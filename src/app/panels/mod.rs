@@ -14,6 +14,7 @@ pub mod inspector;
 pub mod library;
 mod menus;
 pub mod overlays;
+mod own_parts;
 mod pattern_row;
 mod recovery;
 mod states;

@@ -1,10 +1,14 @@
 //! One row of a list of patterns, with a thumbnail and two lines of text, and the search that
 //! orders such rows.
 
+use std::sync::OnceLock;
+
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, FontId, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align, Align2, FontId, Layout, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 
 use crate::Cells;
+use crate::app::folder::Preview;
+use crate::app::state::State;
 use crate::app::theme;
 use crate::render::palette::Palette;
 
@@ -47,6 +51,44 @@ pub fn show(
     let response =
         if is_cut { response.on_hover_text(format!("{title}\n{detail}")) } else { response };
     response.on_hover_cursor(egui::CursorIcon::PointingHand)
+}
+
+/// Which part of a file's row was clicked.
+pub struct Clicks {
+    pub row: bool,
+    pub button: bool,
+}
+
+/// Shows the row of a file that is in `subfolder`, with a small button at its right.
+pub fn show_file(
+    ui: &mut Ui,
+    title: &str,
+    subfolder: &str,
+    preview: &OnceLock<Preview>,
+    button: &str,
+    state: &State,
+) -> Clicks {
+    let blank = Preview::default();
+    let Preview { cells, rule, detail } = preview.get().unwrap_or(&blank);
+    let palette = state.appearance.theme.palette().for_rule(*rule);
+    let detail = if subfolder.is_empty() { detail } else { &format!("{subfolder}: {detail}") };
+    let size = vec2(ui.available_width(), HEIGHT);
+    let contents = |ui: &mut Ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 4.0);
+        // The scroll bar lies over this space.
+        ui.add_space(ui.spacing().scroll.bar_width);
+        let button = ui.small_button(button).clicked();
+        Clicks { row: show(ui, Some(cells), palette, title, detail).clicked(), button }
+    };
+    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// Shows a list that scrolls, and calls `show_row` for each of the `rows` that is in sight.
+pub fn show_list<T>(ui: &mut Ui, rows: &[T], mut show_row: impl FnMut(&mut Ui, &T)) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, HEIGHT, rows.len(), |ui, visible| {
+        rows[visible].iter().for_each(|row| show_row(ui, row))
+    });
 }
 
 /// Draws a folder icon, because the fonts have no such symbol.
@@ -92,7 +134,7 @@ pub fn search_results<T>(
 
 /// How well a pattern matches the search, where 0 is best. `None` if some word of the search is in
 /// neither the name nor the description.
-fn rank(search: &str, name: &str, description: &str) -> Option<usize> {
+pub fn rank(search: &str, name: &str, description: &str) -> Option<usize> {
     let (search, name, description) =
         (search.to_lowercase(), name.to_lowercase(), description.to_lowercase());
     let words = Vec::from_iter(search.split([' ', '-']).filter(|word| !word.is_empty()));

@@ -1,10 +1,14 @@
-//! Turns a document into text for the clipboard, and reads the clipboard's text.
+//! Turns a document into text for the clipboard, and reads the clipboard's text or a file for a paste.
+
+use std::path::Path;
 
 use super::change::Origin;
 use super::document::Document;
 use super::messages::Event;
 use super::selection::Selection;
 use crate::pattern::{Anchor, Header, RuleFinder, Source, rle};
+use crate::platform::control::{CancellableStream, Control};
+use crate::platform::files::File;
 use crate::render::script::Script;
 use crate::{Board, Engine, Overrides, Pattern, Result, invalid};
 
@@ -35,13 +39,22 @@ impl Document {
 
 /// Parses pasted text. Returns an event with its cells, and then a notice for each warning.
 pub fn parse_paste(text: &str, finder: RuleFinder) -> Result<Vec<Event>> {
-    let Pattern { header, cells, .. } =
-        Source::open(text.as_bytes(), finder.into())?.into_pattern()?;
+    paste_events(Source::open(text.as_bytes(), finder.into())?, Some(text))
+}
+
+/// Like `parse_paste`, but for the file at `path`.
+pub fn read_paste(path: &Path, finder: &RuleFinder, control: Control) -> Result<Vec<Event>> {
+    let file = CancellableStream { stream: File::open(path)?, control };
+    paste_events(Source::open(file, finder.with_folder_of(path).into())?, None)
+}
+
+fn paste_events(source: Source, text: Option<&str>) -> Result<Vec<Event>> {
+    let Pattern { header, cells, .. } = source.into_pattern()?;
     if cells.is_empty() {
         return Err(invalid!("the pattern has no live cells"));
     }
     let notices = header.warnings.iter().map(|&warning| Event::Notice(warning.to_owned()));
-    let scripted_text = Script::is_in(&header.notes).then(|| text.to_owned());
+    let scripted_text = text.filter(|_| Script::is_in(&header.notes)).map(str::to_owned);
     Ok([Event::Parsed(cells.at_origin()?, header.rule, scripted_text)]
         .into_iter()
         .chain(notices)

@@ -40,6 +40,8 @@ pub enum Command {
     /// Deletes that copy instead.
     DeleteRecoveryCopy(PathBuf),
     Save(PathBuf, SavedPart),
+    /// Saves the selection to this file, as one of the user's own parts. The answer is `Event::PartKept`.
+    KeepPart(PathBuf),
     /// Asks for the board's part of a link. The answer is `Event::Shared`.
     Share,
     ExportGraph(PathBuf),
@@ -61,6 +63,8 @@ pub enum Command {
     },
     /// Parses the clipboard's text for a paste. The answer is `Event::Parsed`.
     ParsePaste(String, RuleFinder),
+    /// Reads a file for a paste, with the same answer.
+    ReadPaste(PathBuf, RuleFinder),
     SetNotes(Notes),
     /// Starts the soup again under a rule that is chosen at random, and runs it.
     TryRule(RuleChoice),
@@ -172,13 +176,15 @@ pub struct ViewRequest {
 pub enum Event {
     Opened,
     Saved(PathBuf),
+    /// The selection has been kept as a part with this name.
+    PartKept(String),
     Picked(u8),
     Copied(String),
     /// A link to the board, to which the window adds its view and speed.
     Shared(Box<Link>),
     /// The copies of unsaved work that can now be recovered, the newest first.
     Recoverable(Vec<AbandonedCopy>),
-    /// The cells of pasted text, the rule that it names, and the text itself if it has a script.
+    /// The cells of a paste, the rule that they are for, and any pasted text that has a script.
     Parsed(Cells, Option<Rule>, Option<String>),
     Identified(Result<Box<Identity>>),
     /// The census has run for this many generations so far.

@@ -45,6 +45,18 @@ impl Document {
         (self.name, self.file) = (file_name(path), Some(path.to_owned()));
         Ok(())
     }
+
+    /// Saves the selection as one of the user's own parts, and returns the part's name.
+    pub fn keep_part(&self, path: &Path) -> Result<String> {
+        self.history.check_board()?;
+        let (part, name) = (self.selection_alone()?, file_name(&path.with_extension("")));
+        if part.extent()?.is_none() {
+            return Err(invalid!("the selection has no live cells"));
+        }
+        path.parent().map_or(Ok(()), files::create_dir_all)?;
+        part.save(path, &Notes { name: Some(name.clone()), ..Notes::default() })?;
+        Ok(name)
+    }
 }
 
 fn file_name(path: &Path) -> String {

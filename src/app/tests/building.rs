@@ -1,10 +1,11 @@
 //! Tests of what a builder uses: parts, the lines for aiming them, and the ways to get about.
 
-use egui::{Event, Key, Modifiers};
+use egui::{Event, Key, Modifiers, Role};
+use egui_kittest::kittest::Queryable;
 
 use super::driver::Window;
-use crate::Rule;
-use crate::app::action::{EditAction, ViewAction};
+use crate::{Engine, Rule};
+use crate::app::action::{EditAction, FileAction, ViewAction};
 use crate::app::view::Cell;
 use crate::testing::cells;
 
@@ -96,4 +97,59 @@ fn parts_snap_to_a_guns_stream_and_the_lines_show_that_it_ends() {
     window.click((-55, -14));
     window.go_to("2000");
     window.wait_for_text("Period 120 since");
+}
+
+#[test]
+fn a_file_is_found_in_a_subfolder_and_stamped() {
+    let mut window = Window::open(None);
+    std::fs::create_dir_all(window.path("parts/small")).unwrap();
+    for (name, text) in [("parts/small/hook.rle", "2o$o!"), ("parts/bad.rle", "?"), ("top.rle", "o!")] {
+        std::fs::write(window.path(name), text).unwrap();
+    }
+    window.act(FileAction::Browse(window.path("")));
+    window.choose_each(&["Pattern library", "Folder"]);
+    window.click((9, 9));
+    for (search, file, outcome) in [("bad", "bad.rle", "cannot stamp"), ("small", "hook.rle", "Click to place")] {
+        window.0.get_all_by_role(Role::TextInput).next().unwrap().click();
+        window.0.run_steps(3);
+        window.0.event(Event::Text(search.to_owned()));
+        window.wait_for_text(file);
+        window.choose("Stamp");
+        window.wait_for_text(outcome);
+    }
+    window.click((1, 1));
+    window.wait_for_cells("2o$o8$9bo!", (0, 0));
+}
+
+#[test]
+fn a_selection_is_kept_as_a_part_for_the_next_launch_and_deleted() {
+    let home = tempfile::tempdir().unwrap();
+    let launch = |pattern| Window::launch(Engine::cpu(), pattern, Some(home.path().join("settings.json")));
+    let mut window = launch(Some("wire-clock"));
+    window.key(Modifiers::COMMAND, Key::A);
+    window.key(Modifiers::NONE, Key::K);
+    window.answer("../clock");
+    window.wait_for_text("A name cannot");
+    window.key(Modifiers::NONE, Key::Escape);
+    window.key(Modifiers::NONE, Key::K);
+    window.answer("p6.1 clock");
+    window.wait_for_text("Kept p6.1 clock");
+
+    let mut window = launch(None);
+    window.choose_each(&["Pattern library", "Mine", "p6.1 clock", "Switch to its rule"]);
+    window.wait_for_simulation();
+    window.click((0, 0));
+    window.wait_for(0, 13);
+    window.choose_each(&["Delete", "Delete it"]);
+    window.wait_for_text("press K to keep them here");
+}
+
+#[test]
+fn enter_takes_the_best_match_in_the_library() {
+    let mut window = Window::open(None);
+    window.key(Modifiers::NONE, Key::L);
+    window.search_library("snark");
+    window.key(Modifiers::NONE, Key::Enter);
+    assert_eq!(window.state().editor.paste.as_ref().unwrap().cells, cells("snark"));
+    assert!(!window.state().status.is_running);
 }

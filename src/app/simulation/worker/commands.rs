@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::SimulationWorker;
 use crate::app::link::Link;
 use crate::app::simulation::analyses::Analyses;
-use crate::app::simulation::as_text::parse_paste;
+use crate::app::simulation::as_text::{parse_paste, read_paste};
 use crate::app::simulation::clock::Clock;
 use crate::app::simulation::document::Document;
 use crate::app::simulation::graph_filler::GraphFiller;
@@ -120,6 +120,10 @@ impl SimulationWorker {
                 document.save(&path, part).map_err(|error| cannot_write(&path, error))?;
                 events.push(Event::Saved(path));
             }
+            Command::KeepPart(path) => {
+                let name = document.keep_part(&path).map_err(|it| it.context("cannot keep the part"))?;
+                events.push(Event::PartKept(name));
+            }
             Command::ExportGraph(path) => {
                 let path = with_default_extension(path, "csv")?;
                 let saved = self.reporter.populations(document).save_csv(&path);
@@ -147,6 +151,11 @@ impl SimulationWorker {
             }
             Command::ParsePaste(text, finder) => {
                 events.extend(parse_paste(&text, finder).map_err(|it| it.context("cannot paste"))?)
+            }
+            Command::ReadPaste(path, finder) => {
+                let read = self.long_work.run("Reading", |control| read_paste(&path, &finder, control));
+                let read = read.map_err(|it| it.context(format!("cannot stamp {}", wording::file(&path))));
+                events.extend(read?.into_iter().flatten());
             }
             Command::SetNotes(notes) => document.set_notes(notes)?,
             Command::TryRule(choice) => self.try_rule(choice)?,
