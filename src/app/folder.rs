@@ -73,7 +73,8 @@ impl Folder {
             found.extend(files.into_iter().filter_map(|file| Some((rank(&file)?, file))));
         }
         found.sort_by_key(|&(rank, _)| rank);
-        let listing = Listing { subfolders: Vec::new(), files: found.into_iter().map(|it| it.1).collect() };
+        let listing =
+            Listing { subfolders: Vec::new(), files: found.into_iter().map(|it| it.1).collect() };
         Self::with_previews(listing, !unread.is_empty(), rules, wake)
     }
 

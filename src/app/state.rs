@@ -137,9 +137,9 @@ impl State {
             Action::Edit(Selection(SelectionEdit::Turn(_) | SelectionEdit::Advance)) => {
                 has_selection || self.editor.paste.is_some()
             }
-            Action::Edit(Cut | Copy | AskForPartName | Selection(_) | FillSelection | ShrinkSelection) => {
-                has_selection
-            }
+            Action::Edit(
+                Cut | Copy | AskForPartName | Selection(_) | FillSelection | ShrinkSelection,
+            ) => has_selection,
             Action::File(FileAction::Choose(FilePurpose::Save { part, .. })) => {
                 has_selection || *part != SavedPart::Selection
             }

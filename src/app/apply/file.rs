@@ -66,7 +66,9 @@ pub fn apply(model: &mut Model, action: FileAction) {
         FileAction::AskToDeletePart(path) => model.dialog = Some(Dialog::DeletePart(path)),
         FileAction::DeletePart(path) => match files::remove_file(&path) {
             Ok(()) => state.file_changes += 1,
-            Err(error) => state.show_error(format!("cannot delete {}: {error}", wording::file(&path))),
+            Err(error) => {
+                state.show_error(format!("cannot delete {}: {error}", wording::file(&path)))
+            }
         },
         FileAction::PostponeRecovery => state.recoverable.clear(),
         FileAction::Quit => {

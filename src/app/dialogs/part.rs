@@ -40,7 +40,9 @@ fn checked_name(text: &str) -> Result<&str, String> {
     let name = text.trim();
     if !(1..=MAX_NAME_CHARACTERS).contains(&name.chars().count()) {
         Err(format!("A name of up to {MAX_NAME_CHARACTERS} characters"))
-    } else if name.starts_with('.') || name.contains(|it: char| it.is_control() || FORBIDDEN_SYMBOLS.contains(it)) {
+    } else if name.starts_with('.')
+        || name.contains(|it: char| it.is_control() || FORBIDDEN_SYMBOLS.contains(it))
+    {
         Err(format!("A name cannot start with a full stop, or have any of {FORBIDDEN_SYMBOLS}"))
     } else {
         Ok(name)

@@ -44,7 +44,14 @@ impl Browser {
             let wake = move || context.request_repaint();
             let listing = Folder::read(&wanted, state.settings.finder(&state.rules), wake);
             let (searched_text, search, found) = Default::default();
-            OpenFolder { path: wanted, file_changes: state.file_changes, listing, searched_text, search, found }
+            OpenFolder {
+                path: wanted,
+                file_changes: state.file_changes,
+                listing,
+                searched_text,
+                search,
+                found,
+            }
         });
         ui.horizontal(|ui| {
             let parent = open.path.parent();
@@ -70,8 +77,16 @@ impl OpenFolder {
             let rules = state.settings.finder(&state.rules);
             self.search = (!text.is_empty()).then(|| {
                 Task::start(move |control| {
-                    let rank = |path: &Path| pattern_row::rank(&text, &name(path), &subfolder(path, &root));
-                    Folder::search(root.clone(), rank, rules, move || context.request_repaint(), control)
+                    let rank = |path: &Path| {
+                        pattern_row::rank(&text, &name(path), &subfolder(path, &root))
+                    };
+                    Folder::search(
+                        root.clone(),
+                        rank,
+                        rules,
+                        move || context.request_repaint(),
+                        control,
+                    )
                 })
             });
         }
@@ -81,14 +96,19 @@ impl OpenFolder {
     fn show(&self, ui: &mut Ui, search: &str, state: &State, actions: &mut Actions) {
         let listing = match &self.listing {
             Ok(listing) => listing,
-            Err(error) => return _ = ui.colored_label(ui.visuals().error_fg_color, error.to_string()),
+            Err(error) => {
+                ui.colored_label(ui.visuals().error_fg_color, error.to_string());
+                return;
+            }
         };
         let matches = |path: &Path| pattern_row::rank(search, &name(path), "").is_some();
-        let subfolders = listing.subfolders.iter().filter(|it| matches(it)).map(|path| (path, None));
+        let subfolders =
+            listing.subfolders.iter().filter(|it| matches(it)).map(|path| (path, None));
         // Until the subfolders have been searched, the matches in this folder are shown.
         let files = self.found.as_ref().unwrap_or(listing).files.iter();
         let files = files.filter(|it| self.found.is_some() || matches(&it.0));
-        let rows = Vec::from_iter(subfolders.chain(files.map(|(path, preview)| (path, Some(preview)))));
+        let rows =
+            Vec::from_iter(subfolders.chain(files.map(|(path, preview)| (path, Some(preview)))));
         if self.search.is_some() {
             ui.weak("Searching the subfolders…");
             ui.ctx().request_repaint_after_secs(0.05);
@@ -104,7 +124,14 @@ impl OpenFolder {
                 }
                 return;
             };
-            let clicks = pattern_row::show_file(ui, &name(path), &subfolder(path, &self.path), preview, "Stamp", state);
+            let clicks = pattern_row::show_file(
+                ui,
+                &name(path),
+                &subfolder(path, &self.path),
+                preview,
+                "Stamp",
+                state,
+            );
             if clicks.row {
                 actions.push(FileAction::OpenPath(path.clone()));
             } else if clicks.button {

@@ -59,7 +59,9 @@ impl Library {
         ui.horizontal(|ui| {
             (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 5.0);
             let (own_parts, folder) = (Tab::OwnParts(<_>::default()), Tab::Folder(<_>::default()));
-            for (label, other) in [("Built in", Tab::BuiltIn), ("Mine", own_parts), ("Folder", folder)] {
+            for (label, other) in
+                [("Built in", Tab::BuiltIn), ("Mine", own_parts), ("Folder", folder)]
+            {
                 if ui.selectable_label(discriminant(tab) == discriminant(&other), label).clicked() {
                     *tab = other;
                 }
@@ -113,5 +115,7 @@ fn search_field(ui: &mut Ui, text: &mut String) -> bool {
         field.state.cursor.set_char_range(Some(whole_text));
         field.state.store(ui.ctx(), field.response.id);
     }
-    field.response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) && !text.is_empty()
+    field.response.lost_focus()
+        && ui.input(|input| input.key_pressed(Key::Enter))
+        && !text.is_empty()
 }

@@ -18,17 +18,27 @@ pub struct OwnParts {
 
 impl OwnParts {
     /// With `takes_best`, the best match for `search` starts to float as if it had been clicked.
-    pub fn show(&mut self, ui: &mut Ui, search: &str, takes_best: bool, state: &State, actions: &mut Actions) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        search: &str,
+        takes_best: bool,
+        state: &State,
+        actions: &mut Actions,
+    ) {
         self.listed.take_if(|(_, file_changes)| *file_changes != state.file_changes);
         let (folder, _) = self.listed.get_or_insert_with(|| {
             let (context, rules) = (ui.ctx().clone(), state.settings.finder(&state.rules));
             let read = |path| Folder::read(path, rules, move || context.request_repaint()).ok();
             (state.parts_folder.as_deref().and_then(read).unwrap_or_default(), state.file_changes)
         });
-        let name = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let name =
+            |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let rows = pattern_row::search_results(folder.files.iter(), search, |it| (name(&it.0), ""));
         if folder.files.is_empty() {
-            ui.weak("Select some cells and press K to keep them here, as a part to stamp on any board");
+            ui.weak(
+                "Select some cells and press K to keep them here, as a part to stamp on any board",
+            );
         } else if rows.is_empty() {
             ui.weak("No part matches");
         }

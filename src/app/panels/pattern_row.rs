@@ -4,7 +4,9 @@
 use std::sync::OnceLock;
 
 use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align, Align2, FontId, Layout, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use egui::{
+    Align, Align2, FontId, Layout, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2,
+};
 
 use crate::Cells;
 use crate::app::folder::Preview;

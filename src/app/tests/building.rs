@@ -4,10 +4,10 @@ use egui::{Event, Key, Modifiers, Role};
 use egui_kittest::kittest::Queryable;
 
 use super::driver::Window;
-use crate::{Engine, Rule};
 use crate::app::action::{EditAction, FileAction, ViewAction};
 use crate::app::view::Cell;
 use crate::testing::cells;
+use crate::{Engine, Rule};
 
 #[test]
 fn the_view_goes_to_a_typed_cell_if_that_is_on_the_board() {
@@ -103,13 +103,17 @@ fn parts_snap_to_a_guns_stream_and_the_lines_show_that_it_ends() {
 fn a_file_is_found_in_a_subfolder_and_stamped() {
     let mut window = Window::open(None);
     std::fs::create_dir_all(window.path("parts/small")).unwrap();
-    for (name, text) in [("parts/small/hook.rle", "2o$o!"), ("parts/bad.rle", "?"), ("top.rle", "o!")] {
+    for (name, text) in
+        [("parts/small/hook.rle", "2o$o!"), ("parts/bad.rle", "?"), ("top.rle", "o!")]
+    {
         std::fs::write(window.path(name), text).unwrap();
     }
     window.act(FileAction::Browse(window.path("")));
     window.choose_each(&["Pattern library", "Folder"]);
     window.click((9, 9));
-    for (search, file, outcome) in [("bad", "bad.rle", "cannot stamp"), ("small", "hook.rle", "Click to place")] {
+    for (search, file, outcome) in
+        [("bad", "bad.rle", "cannot stamp"), ("small", "hook.rle", "Click to place")]
+    {
         window.0.get_all_by_role(Role::TextInput).next().unwrap().click();
         window.0.run_steps(3);
         window.0.event(Event::Text(search.to_owned()));
@@ -124,7 +128,8 @@ fn a_file_is_found_in_a_subfolder_and_stamped() {
 #[test]
 fn a_selection_is_kept_as_a_part_for_the_next_launch_and_deleted() {
     let home = tempfile::tempdir().unwrap();
-    let launch = |pattern| Window::launch(Engine::cpu(), pattern, Some(home.path().join("settings.json")));
+    let launch =
+        |pattern| Window::launch(Engine::cpu(), pattern, Some(home.path().join("settings.json")));
     let mut window = launch(Some("wire-clock"));
     window.key(Modifiers::COMMAND, Key::A);
     window.key(Modifiers::NONE, Key::K);

@@ -121,7 +121,8 @@ impl SimulationWorker {
                 events.push(Event::Saved(path));
             }
             Command::KeepPart(path) => {
-                let name = document.keep_part(&path).map_err(|it| it.context("cannot keep the part"))?;
+                let name =
+                    document.keep_part(&path).map_err(|it| it.context("cannot keep the part"))?;
                 events.push(Event::PartKept(name));
             }
             Command::ExportGraph(path) => {
@@ -153,8 +154,10 @@ impl SimulationWorker {
                 events.extend(parse_paste(&text, finder).map_err(|it| it.context("cannot paste"))?)
             }
             Command::ReadPaste(path, finder) => {
-                let read = self.long_work.run("Reading", |control| read_paste(&path, &finder, control));
-                let read = read.map_err(|it| it.context(format!("cannot stamp {}", wording::file(&path))));
+                let read =
+                    self.long_work.run("Reading", |control| read_paste(&path, &finder, control));
+                let read =
+                    read.map_err(|it| it.context(format!("cannot stamp {}", wording::file(&path))));
                 events.extend(read?.into_iter().flatten());
             }
             Command::SetNotes(notes) => document.set_notes(notes)?,

@@ -126,7 +126,9 @@ impl SimulationWorker {
             }
         }
         // A save must still be made, even if it has to wait for a replay.
-        while self.waiting.iter().any(|it| matches!(it, Command::Save(..) | Command::KeepPart(_))) && self.step().is_ok() {
+        while self.waiting.iter().any(|it| matches!(it, Command::Save(..) | Command::KeepPart(_)))
+            && self.step().is_ok()
+        {
             self.execute_waiting_commands();
         }
         if self.waiting.contains(&Command::KeepRecoveryCopy(None)) {
