@@ -106,7 +106,7 @@ pub fn of_small_ships(mut board: Board, control: Control) -> Result<Vec<ShipPath
     let (mut samples, mut examined) = (0, 0);
     while rule.has_separable_objects() && samples < MAX_SAMPLES && examined < MAX_CELLS_EXAMINED {
         samples += 1;
-        for cluster in objects::clusters(board.read(board.size().rect())?.iter()) {
+        for cluster in objects::clusters(board.read(board.rect())?.iter()) {
             examined += cluster.len();
             if cluster.len() > MAX_SHIP_CELLS {
                 continue;

@@ -112,7 +112,7 @@ impl Dialog {
             }
             Self::GoToCell(text) => {
                 heading_and_field(ui, "Go to x, y", text);
-                let cell = parse_cell(text, state.status.size.rect());
+                let cell = parse_cell(text, state.status.board_rect());
                 confirm_or_cancel(ui, "Go", cell.map(ViewAction::CentreOn), actions)
             }
             Self::Path(form) => form.show(ui, actions),
