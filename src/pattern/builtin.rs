@@ -107,11 +107,11 @@ pub static ALL: [Builtin; 56] = [
 #[cfg(any(test, feature = "workbench"))]
 pub fn parts_and_inputs() -> [(&'static str, Cells, Cells); 8] {
     [
-        ("eater", "2bo$obo$b2o!", (-12, -12)),
+        ("eater", "3o$o$bo!", (13, 13)),
         ("snark", "b2o$obo$2bo!", (-6, 28)),
-        ("bumper", "o$obo$2o!", (21, -13)),
-        ("bouncer", "bo$o$3o!", (19, -14)),
-        ("buckaroo", "obo$b2o$bo!", (4, -14)),
+        ("bumper", "o$obo$2o!", (25, -17)),
+        ("bouncer", "bo$o$3o!", (23, -18)),
+        ("buckaroo", "obo$2o$bo!", (32, -14)),
         ("eater-2", "bo$o$3o!", (15, -12)),
         ("syringe", "2bo$obo$b2o!", (-7, -12)),
         ("fx77", HERSCHEL, (1, 10)),

@@ -21,7 +21,9 @@ const MAX_SHIP_PERIOD: u64 = 16;
 /// A pattern that is one ship as a whole is noticed up to this period.
 const MAX_LONE_SHIP_PERIOD: u64 = 128;
 /// A ship that is seen fewer times than this is taken for a passing stage of some reaction.
-const MIN_SIGHTINGS: usize = 6;
+const MIN_SIGHTINGS: usize = 3;
+/// A part may be lined up with a stream that starts or ends this many steps from the part's input.
+const MAX_STEPS_TO_STREAM: f64 = 16.0;
 /// Lanes are numbered in this many parts of a cell, so that they can be compared exactly.
 const LANE_SCALE: i128 = 64;
 
@@ -66,10 +68,11 @@ impl ShipPath {
     /// How far to move this glider's path sideways to put it on `stream`. `None` unless the stream
     /// has the same direction, and passes the start of this path.
     pub fn shift_onto(&self, stream: &Self) -> Option<Cell> {
-        let (across, margin) = (stream.lane() - self.lane(), GENERATIONS_PER_SAMPLE as f64);
+        let across = stream.lane() - self.lane();
         let is_beside = stream.direction == self.direction
             && across % LANE_SCALE == 0
-            && (-margin..=stream.length + margin).contains(&stream.steps_to(self));
+            && (-MAX_STEPS_TO_STREAM..=stream.length + MAX_STEPS_TO_STREAM)
+                .contains(&stream.steps_to(self));
         let lanes = i64::try_from(across / LANE_SCALE).ok().filter(|_| is_beside)?;
         Some(((lanes - lanes / 2) * self.direction.1, -(lanes / 2) * self.direction.0))
     }

@@ -92,7 +92,7 @@ fn parts_snap_to_a_guns_stream_and_the_lines_show_that_it_ends() {
     take_part(&mut window, "snark", &[Key::X], (-22, -46));
     assert_eq!(endless_paths(&mut window), [(-1, 1)]);
     window.click((-22, -46));
-    take_part(&mut window, "eater", &[Key::X], (-55, -14));
+    take_part(&mut window, "eater", &[Key::Y], (-55, -14));
     assert_eq!(endless_paths(&mut window), []);
     window.click((-55, -14));
     window.go_to("2000");
