@@ -102,7 +102,7 @@ fn a_result_can_be_read_as_soon_as_it_is_seen() {
             let parent = insert(&mut table.inserter(), 1).unwrap();
             let writer = on_thread(&table, move |table| {
                 let result = insert(&mut table.inserter(), 2).unwrap();
-                branch(table, parent).cache_result(span, NodeId::of_branch(result));
+                branch(table, parent).cache_result(span, NodeId::of_branch(result, key(2)));
             });
             let reader = on_thread(&table, move |table| {
                 let result = branch(table, parent).cached_result(span);

@@ -33,7 +33,7 @@ macro_rules! atomics {
         }
     )+};
 }
-atomics!(AtomicBool(bool), AtomicU32(u32), AtomicU64(u64));
+atomics!(AtomicBool(bool), AtomicU16(u16), AtomicU32(u32), AtomicU64(u64));
 
 pub struct SharedCell<T>(Option<Box<UnsafeCell<T>>>);
 

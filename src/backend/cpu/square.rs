@@ -24,6 +24,8 @@ pub struct Square([[u16; LANES / 2]; WORDS_PER_ROW * BAND_ROWS]);
 
 /// Bit 0 of a row is its westmost cell.
 pub type SquareRows = [u32; Square::SIDE];
+/// The rows of four squares that have been joined into one.
+pub type JoinedRows = [u64; ROWS];
 
 impl Square {
     pub const SIDE: usize = 32;
@@ -40,6 +42,12 @@ impl Square {
         array::from_fn(|y| spread_to_even_bits(word(0, y)) | spread_to_even_bits(word(1, y)) << 1)
     }
 
+    /// Combines the cells of two squares, by calling `combined` with the same 64 cells of each.
+    pub fn combine(&self, other: &Self, combined: impl Fn(u64, u64) -> u64) -> Self {
+        let [own, others]: [&[u64; 16]; 2] = [self, other].map(bytemuck::cast_ref);
+        bytemuck::cast::<[u64; 16], Self>(array::from_fn(|at| combined(own[at], others[at])))
+    }
+
     pub fn population(&self) -> u64 {
         let words: &[u64; 16] = bytemuck::cast_ref(self);
         words.iter().map(|word| u64::from(word.count_ones())).sum()
@@ -54,6 +62,7 @@ fn pack_even_bits(bits: u32) -> u16 {
 }
 
 /// The inverse of `pack_even_bits`.
+#[inline(always)]
 fn spread_to_even_bits(bits: u16) -> u32 {
     let steps = [(8, 0x00ff_00ff), (4, 0x0f0f_0f0f), (2, 0x3333_3333), (1, 0x5555_5555)];
     steps.iter().fold(bits.into(), |bits, (shift, mask)| (bits | bits << shift) & mask)
@@ -92,6 +101,29 @@ impl SquareStepper {
         generations: std::ops::Range<usize>,
         scratch: &mut SquareScratch,
     ) -> Square {
+        let plane = self.plane_after_stepping(quarters, generations, scratch);
+        dispatch!(self.level, _ => centre_square(plane))
+    }
+
+    /// Joins four squares, and returns all their rows after some `generations` from an even one.
+    /// The cells that are within that distance of the edge are wrong.
+    pub fn rows_after_stepping(
+        &self,
+        quarters: [&Square; 4],
+        generations: usize,
+        scratch: &mut SquareScratch,
+    ) -> JoinedRows {
+        let plane = self.plane_after_stepping(quarters, 0..generations, scratch);
+        dispatch!(self.level, _ => joined_rows(plane))
+    }
+
+    #[inline(always)]
+    fn plane_after_stepping<'a>(
+        &self,
+        quarters: [&Square; 4],
+        generations: std::ops::Range<usize>,
+        scratch: &'a mut SquareScratch,
+    ) -> &'a Plane<WORDS_PER_ROW, ROWS> {
         let (SquareScratch { planes, circuit_scratch }, mut current) = (scratch, 0);
         dispatch!(self.level, simd => join_quarters(simd, quarters, &mut planes[0]));
         for generation in generations {
@@ -99,7 +131,7 @@ impl SquareStepper {
             kernel.step_one_generation(self.level, planes, [current, 1 - current], circuit_scratch);
             current = 1 - current;
         }
-        dispatch!(self.level, _ => centre_square(&planes[current]))
+        &planes[current]
     }
 }
 
@@ -125,4 +157,20 @@ fn centre_square(plane: &Plane<WORDS_PER_ROW, ROWS>) -> Square {
         }
     }
     square
+}
+
+#[inline(always)]
+fn joined_rows(plane: &Plane<WORDS_PER_ROW, ROWS>) -> JoinedRows {
+    let (mut halves, mut rows) = ([[0; ROWS]; 2], [0; ROWS]);
+    for (half, shift) in halves.iter_mut().zip([0, 16]) {
+        for (at, cells) in half.iter_mut().enumerate() {
+            let spread = |word: usize| spread_to_even_bits((plane.0[word].0[at] >> shift) as u16);
+            *cells = spread(0) | spread(1) << 1;
+        }
+    }
+    for (y, row) in rows.iter_mut().enumerate() {
+        let at = y % BAND_ROWS * LANES + y / BAND_ROWS;
+        *row = u64::from(halves[0][at]) | u64::from(halves[1][at]) << 32;
+    }
+    rows
 }

@@ -13,6 +13,7 @@ pub mod scenario;
 mod small_work;
 mod sparse;
 mod split;
+mod streams;
 mod surfaces;
 mod tables;
 mod trees;

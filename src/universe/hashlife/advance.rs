@@ -4,7 +4,7 @@ use super::evolve::{self, EvolveRequest};
 use super::leaf::{CellFilter, LeafStepper};
 use super::node::NodeId;
 use super::torus::Torus;
-use super::{HashLifeUniverse, edges, torus};
+use super::{HashLifeUniverse, edges, streams, torus};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::threads;
 use crate::universe::{Progress, Step};
@@ -14,6 +14,8 @@ use crate::{Error, Result};
 const TIME_BEFORE_USING_THREADS: Duration = Duration::from_micros(300);
 /// If a step makes no progress over this many garbage collections in a row, the store must grow.
 const MAX_COLLECTIONS_WITHOUT_PROGRESS: u32 = 8;
+/// Splitting streams takes memory, so after this many it is done only in smaller nodes.
+const MAX_COLLECTIONS_BEFORE_LIMITING_STREAMS: u32 = 2;
 
 impl HashLifeUniverse {
     pub(super) fn advance_root(&mut self, step: Step) -> Result<Progress> {
@@ -74,12 +76,24 @@ impl HashLifeUniverse {
         let (mut is_alone, mut idle_collections) = (true, 0);
         loop {
             let request: EvolveRequest = tree.build_with_retries(tree.root, |writer, root| {
-                torus::request_for_tiled_board(writer, root, torus, length, starts_odd)
+                let request =
+                    torus::request_for_tiled_board(writer, root, torus, length, starts_odd)?;
+                let node = writer.with_earlier_layers(request.node, request.level)?;
+                Ok(EvolveRequest { node, ..request })
             })?;
+            // Windows are tested from an even generation.
+            let may_have_streams = self.rule.is_life_like() && !starts_odd;
+            let max_stream_level = if may_have_streams { self.max_stream_level } else { 0 };
             let (threads, until) =
                 if is_alone { (1, alone_until) } else { (threads::count(), deadline) };
-            let mut attempt =
-                evolve::evolve_until_deadline(&tree.store, stepper, request, threads, until);
+            let mut attempt = evolve::evolve_until_deadline(
+                &tree.store,
+                stepper,
+                request,
+                max_stream_level,
+                threads,
+                until,
+            );
             *cell_updates += attempt.cell_updates;
             if let Some(result) = attempt.result {
                 let root = tree.build_with_retries(result, |writer, id| {
@@ -91,6 +105,12 @@ impl HashLifeUniverse {
                 tree.store.grow(tree.store.max_bytes())?;
             } else if attempt.is_store_full && tree.make_room(&mut attempt.nodes_in_progress)? {
                 idle_collections = if attempt.cell_updates > 0 { 0 } else { idle_collections + 1 };
+            }
+            if idle_collections >= MAX_COLLECTIONS_BEFORE_LIMITING_STREAMS
+                && max_stream_level >= streams::MIN_LEVEL
+            {
+                self.max_stream_level = max_stream_level.min(request.level).saturating_sub(3);
+                idle_collections = 0;
             }
             if idle_collections == 0 && Instant::now() >= deadline {
                 return Ok(None);

@@ -101,7 +101,7 @@ impl ReachableNodes {
     fn mark_subtree(&mut self, store: &NodeStore, id: NodeId, with_results: bool) {
         if id.is_leaf() {
             self.leaves.insert(id.table_index());
-        } else if id != NodeId::EMPTY && self.branches.insert(id.table_index()) {
+        } else if id.table_index() != 0 && self.branches.insert(id.table_index()) {
             let branch = store.branch(id);
             branch
                 .quarters
@@ -115,10 +115,10 @@ impl ReachableNodes {
 
     /// The id that a node will have after the collection, or `None` if the node is garbage.
     fn new_id(&self, id: NodeId) -> Option<NodeId> {
-        match id {
-            NodeId::EMPTY => Some(id),
-            _ if id.is_leaf() => self.leaves.rank_of(id.table_index()).map(NodeId::of_leaf),
-            _ => self.branches.rank_of(id.table_index()).map(NodeId::of_branch),
+        let marked = if id.is_leaf() { &self.leaves } else { &self.branches };
+        match id.table_index() {
+            0 => Some(id),
+            number => marked.rank_of(number).map(|rank| id.with_table_index(rank)),
         }
     }
 }

@@ -19,7 +19,7 @@ use std::{array, hint};
 use super::leaf::LeafStepper;
 use super::node::{NodeId, Quarters, TimeSpan};
 use super::store::{NodeStore, NodeWriter, StoreFull};
-use super::table;
+use super::{streams, table};
 use crate::backend::cpu::chunk::grid::indices_of_set_bits;
 use crate::backend::cpu::prefetch;
 use crate::backend::cpu::square::{Square, SquareScratch};
@@ -59,17 +59,20 @@ pub fn evolve_until_deadline(
     store: &NodeStore,
     stepper: &LeafStepper,
     request: EvolveRequest,
+    max_stream_level: u32,
     threads: usize,
     deadline: Instant,
 ) -> EvolveOutcome {
     let (should_stop, outcome) = (AtomicBool::new(false), Mutex::new(EvolveOutcome::default()));
-    let work = || {
+    let work = |thread_index: usize| {
         let mut evolver = Evolver {
             store,
             writer: store.writer(),
             stepper,
             scratch: SquareScratch::default(),
             leaf_level: store.format.level(),
+            max_stream_level,
+            thread_index,
             is_multithreaded: threads > 1,
             should_stop: &should_stop,
             deadline,
@@ -77,11 +80,11 @@ pub fn evolve_until_deadline(
             nodes_in_progress: Vec::new(),
             leaf_generations_computed: 0,
         };
-        let result = evolver.cached_or_new_results([request.node], request.level, request.span);
+        let result = evolver.flat_result(request);
         should_stop.store(true, Ordering::Relaxed);
         let mut outcome = outcome.lock().unwrap_or_else(PoisonError::into_inner);
         match result {
-            Ok([result]) => outcome.result = Some(result),
+            Ok(result) => outcome.result = Some(result),
             Err(halt) => outcome.is_store_full |= matches!(halt, StopReason::StoreFull),
         }
         outcome.nodes_in_progress.append(&mut evolver.nodes_in_progress);
@@ -89,18 +92,25 @@ pub fn evolve_until_deadline(
             u128::from(evolver.leaf_generations_computed) << (2 * evolver.leaf_level);
     };
     if threads == 1 {
-        work();
+        work(0);
     } else {
         rayon::in_place_scope(|scope| {
-            (1..threads).for_each(|_| scope.spawn(|_| work()));
-            work();
+            (1..threads).for_each(|index| scope.spawn(move |_| work(index)));
+            work(0);
         });
     }
     outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Two by two of a node's sixteenths, starting from the one in column `x` and row `y`.
+#[inline(always)]
+pub fn window(sixteenths: &[Quarters; 4], x: usize, y: usize) -> Quarters {
+    let at = |x: usize, y: usize| sixteenths[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
+    [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)]
+}
+
 /// Why a thread left the recursion without a result.
-enum StopReason {
+pub enum StopReason {
     StoreFull,
     /// The deadline has passed, or another thread has finished or halted.
     Stopped,
@@ -113,12 +123,15 @@ impl From<StoreFull> for StopReason {
 }
 
 /// One thread's state during an attempt.
-struct Evolver<'a> {
-    store: &'a NodeStore,
-    writer: NodeWriter<'a>,
-    stepper: &'a LeafStepper,
-    scratch: SquareScratch,
+pub struct Evolver<'a> {
+    pub store: &'a NodeStore,
+    pub writer: NodeWriter<'a>,
+    pub stepper: &'a LeafStepper,
+    pub scratch: SquareScratch,
     leaf_level: u32,
+    /// Nodes above this level are not tested for streams.
+    max_stream_level: u32,
+    thread_index: usize,
     is_multithreaded: bool,
     should_stop: &'a AtomicBool,
     deadline: Instant,
@@ -129,13 +142,38 @@ struct Evolver<'a> {
 }
 
 impl Evolver<'_> {
+    /// The result of `request`, as a tree with no layers.
+    fn flat_result(&mut self, request: EvolveRequest) -> Result<NodeId, StopReason> {
+        let EvolveRequest { node, level, span } = request;
+        let [result] = self.cached_or_new_results([node], level, span)?;
+        self.flattened(result, level - 1).inspect_err(|_| self.nodes_in_progress.push(node))
+    }
+
     /// Computes and caches a result that is not cached yet. The node's quarters must be branches.
     fn evolve(&mut self, node: NodeId, level: u32, span: TimeSpan) -> Result<NodeId, StopReason> {
         self.check_should_stop()?;
-        let (quarters, below) = (self.store.quarters(node), level - 1);
-        let sixteenths = quarters.map(|quarter| self.store.quarters(quarter));
-        let at = |x: usize, y: usize| sixteenths[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
-        let window = |x, y| [at(x, y), at(x + 1, y), at(x, y + 1), at(x + 1, y + 1)];
+        let may_be_streams = (streams::MIN_LEVEL..=self.max_stream_level).contains(&level);
+        let result = if may_be_streams && let Some(result) = self.move_streams(node, level, span)? {
+            result
+        } else if node.has_layers() && level <= streams::MIN_LEVEL {
+            let flat = self.flattened(node, level)?;
+            self.cached_or_new_results([flat], level, span)?[0]
+        } else {
+            self.evolve_in_halves(node, level, span)?
+        };
+        self.store.branch(node).cache_result(span, result);
+        Ok(result)
+    }
+
+    #[inline(always)]
+    fn evolve_in_halves(
+        &mut self,
+        node: NodeId,
+        level: u32,
+        span: TimeSpan,
+    ) -> Result<NodeId, StopReason> {
+        let (quarters, below) = (self.writer.opened(node)?, level - 1);
+        let sixteenths = self.writer.all_opened(quarters)?;
 
         // Nine overlapping nodes advance by the first half of the full span. If the wanted span
         // fits in the second half, their middles are taken without advancing.
@@ -144,24 +182,53 @@ impl Evolver<'_> {
         let middles = match span {
             TimeSpan::Part { generations, starts_odd } if generations <= half => {
                 rest = TimeSpan::new(below, generations, starts_odd);
-                self.centre_nodes(array::from_fn(|index| window(index % 3, index / 3)), below)?
+                let windows = array::from_fn(|index| window(&sixteenths, index % 3, index / 3));
+                self.centre_nodes(windows, below)?
             }
             _ => {
                 if let TimeSpan::Part { generations, .. } = span {
                     rest = TimeSpan::new(below, generations - half, false);
                 }
-                let between =
-                    [window(1, 0), window(0, 1), window(1, 1), window(2, 1), window(1, 2)];
-                let ([nw, ne, sw, se], [n, w, c, e, s]) =
-                    (quarters, self.writer.make_branches(between)?);
-                nine = [nw, n, ne, w, c, e, sw, s, se];
+                nine = self.nine_overlapping(quarters, &sixteenths)?;
                 self.cached_or_new_results(nine, below, TimeSpan::Full)?
             }
         };
         let result = self.advance_second_half(middles, below, rest);
-        let result = result.inspect_err(|_| self.nodes_in_progress.extend(nine))?;
-        self.store.branch(node).cache_result(span, result);
-        Ok(result)
+        result.inspect_err(|_| self.nodes_in_progress.extend(nine))
+    }
+
+    /// The nine overlapping nodes that cover a node, in reading order.
+    #[inline(always)]
+    pub fn nine_overlapping(
+        &mut self,
+        [nw, ne, sw, se]: Quarters,
+        sixteenths: &[Quarters; 4],
+    ) -> Result<[NodeId; 9], StoreFull> {
+        let at = |x, y| window(sixteenths, x, y);
+        let [n, w, c, e, s] =
+            self.writer.make_branches([at(1, 0), at(0, 1), at(1, 1), at(2, 1), at(1, 2)])?;
+        Ok([nw, n, ne, w, c, e, sw, s, se])
+    }
+
+    /// Calls `work` with each of `nodes` and its index, until one call gives `None`. Every other
+    /// thread starts from the end, and so finds half of the work cached when it gets there.
+    #[inline(always)]
+    pub fn for_each_node<const N: usize>(
+        &mut self,
+        nodes: [NodeId; N],
+        mut work: impl FnMut(&mut Self, usize, NodeId) -> Result<Option<()>, StopReason>,
+    ) -> Result<Option<()>, StopReason> {
+        let is_reversed = self.thread_index % 2 == 1;
+        for count in 0..N {
+            let index = if is_reversed { N - 1 - count } else { count };
+            if nodes[index] != NodeId::EMPTY {
+                let outcome = work(self, index, nodes[index]);
+                if outcome.inspect_err(|_| self.nodes_in_progress.extend(nodes))?.is_none() {
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(()))
     }
 
     /// Groups a three by three grid of `middles` into four overlapping nodes, advances those by
@@ -180,10 +247,17 @@ impl Evolver<'_> {
     }
 
     /// Cuts out the middles of nodes of `level`, without advancing them.
-    fn centre_nodes(&mut self, nodes: [Quarters; 9], level: u32) -> Result<[NodeId; 9], StoreFull> {
+    fn centre_nodes(
+        &mut self,
+        mut nodes: [Quarters; 9],
+        level: u32,
+    ) -> Result<[NodeId; 9], StoreFull> {
         if level > self.leaf_level + 1 {
-            let inner = |node: Quarters| array::from_fn(|at| self.store.quarters(node[at])[3 - at]);
-            return self.writer.make_branches(nodes.map(inner));
+            for node in &mut nodes {
+                let sixteenths = self.writer.all_opened(*node)?;
+                *node = window(&sixteenths, 1, 1);
+            }
+            return self.writer.make_branches(nodes);
         }
         let mut leaves = [NodeId::EMPTY; 9];
         for (leaf, node) in leaves.iter_mut().zip(nodes).filter(|it| it.1 != [NodeId::EMPTY; 4]) {
@@ -199,7 +273,7 @@ impl Evolver<'_> {
 
     /// The results of `nodes`, which are computed unless they are cached.
     #[inline(always)]
-    fn cached_or_new_results<const N: usize>(
+    pub fn cached_or_new_results<const N: usize>(
         &mut self,
         nodes: [NodeId; N],
         level: u32,
@@ -315,7 +389,7 @@ impl Evolver<'_> {
     }
 
     #[inline(always)]
-    fn check_should_stop(&mut self) -> Result<(), StopReason> {
+    pub fn check_should_stop(&mut self) -> Result<(), StopReason> {
         self.nodes_visited = self.nodes_visited.wrapping_add(1);
         // The first check of the clock is skipped, so that every attempt makes some progress.
         let is_late = self.nodes_visited.is_multiple_of(NODES_BETWEEN_CLOCK_READINGS)

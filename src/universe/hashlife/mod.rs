@@ -17,6 +17,7 @@
 //! - All threads work on one step, and share the hash tables without locks (`table.rs`).
 //! - A step can be interrupted anywhere and loses nothing, since finished results are cached. That
 //!   is how it collects garbage (`collect.rs`), keeps to a memory limit and answers Ctrl+C.
+//! - Streams of ships are moved without being stepped, even past each other (`streams`).
 //! - It runs a torus whose sides are powers of two (`torus.rs`). It runs any other board until
 //!   cells reach an edge (`edges.rs`). The open board is a root of 2^62 cells a side, of which each
 //!   step takes only the part that is in use (`middle.rs`).
@@ -30,6 +31,7 @@ mod edit;
 mod evolve;
 mod footprint;
 mod hash;
+mod layers;
 mod leaf;
 mod measure;
 mod middle;
@@ -37,6 +39,7 @@ mod node;
 mod read;
 mod step_length;
 mod store;
+mod streams;
 mod sync;
 mod table;
 mod torus;
@@ -68,6 +71,8 @@ pub struct HashLifeUniverse {
     tree: Tree,
     step_length: StepLengthTuner,
     root_cycle: RootCycleDetector,
+    /// Nodes above this level are not tested for streams. It is lowered if memory is short.
+    max_stream_level: u32,
 }
 
 impl HashLifeUniverse {
@@ -79,7 +84,18 @@ impl HashLifeUniverse {
         }
         let tree = Tree::new(lease, size.rect_with(edge), LeafFormat::of(rule), [0; 2])?;
         let (leaf_stepper, step_length, root_cycle) = Default::default();
-        Ok(Self { size, edge, rule, simd, leaf_stepper, tree, step_length, root_cycle })
+        let max_stream_level = streams::MAX_LEVEL;
+        Ok(Self {
+            size,
+            edge,
+            rule,
+            simd,
+            leaf_stepper,
+            tree,
+            step_length,
+            root_cycle,
+            max_stream_level,
+        })
     }
 
     fn empty_tree(&self, counts: [usize; 2]) -> Result<Tree> {

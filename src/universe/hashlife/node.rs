@@ -4,11 +4,12 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::sync::{AtomicBool, AtomicU32, AtomicU64};
+use super::sync::{AtomicBool, AtomicU16, AtomicU32, AtomicU64};
 use super::table::Entry;
 use crate::backend::cpu::square::Square;
 
-/// Identifies a node in a `NodeStore`. Equal squares of cells have equal ids.
+/// Identifies a node in a `NodeStore`. Equal squares of cells have equal ids, unless one of them
+/// has layers. Only a step sees such nodes (`layers.rs`).
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 pub struct NodeId(u32);
@@ -17,13 +18,17 @@ impl NodeId {
     /// The node with no live cells, at every level.
     pub const EMPTY: Self = Self(0);
     /// No table has this many entries.
-    pub const MAX_ENTRIES: usize = Self::LEAF_BIT as usize - 1;
+    pub const MAX_ENTRIES: usize = Self::LAYERS_BIT as usize - 1;
+    /// Takes the place of a quarter in an entry of the table of branches that is not a true branch.
+    pub const NOT_A_QUARTER: Self = Self(Self::LAYERS_BIT);
     const LEAF_BIT: u32 = 1 << 31;
+    const LAYERS_BIT: u32 = 1 << 30;
     /// Stands for a result that has not been computed.
     const NOT_YET_COMPUTED: Self = Self(u32::MAX);
 
-    pub fn of_branch(number: u32) -> Self {
-        Self(number)
+    #[inline(always)]
+    pub fn of_branch(number: u32, [nw, ne, sw, se]: Quarters) -> Self {
+        Self(number | (nw.0 | ne.0 | sw.0 | se.0) & Self::LAYERS_BIT)
     }
 
     pub fn of_leaf(number: u32) -> Self {
@@ -34,9 +39,19 @@ impl NodeId {
         self.0 & Self::LEAF_BIT != 0
     }
 
+    /// Whether the node is an overlay of two layers, or has one anywhere inside it.
+    pub fn has_layers(self) -> bool {
+        self.0 & Self::LAYERS_BIT != 0
+    }
+
     /// The node's number in the table of leaves, or in the table of branches.
     pub fn table_index(self) -> u32 {
-        self.0 & !Self::LEAF_BIT
+        self.0 & (Self::LAYERS_BIT - 1)
+    }
+
+    /// The id that this node has after moving to another place in its table.
+    pub fn with_table_index(self, number: u32) -> Self {
+        Self(self.0 - self.table_index() + number)
     }
 }
 
@@ -79,6 +94,29 @@ impl TimeSpan {
     }
 }
 
+/// Something that a branch can cache in place of its result for a `TimeSpan::Part`.
+#[derive(Clone, Copy)]
+pub enum Note {
+    /// The node that has the same cells and no layers.
+    Flattened,
+    /// A node that has the same cells, in layers.
+    Layered,
+    /// The lanes that the node's ships take along the axis with this number.
+    Lanes(u8),
+}
+
+impl Note {
+    /// These tags are above those of all spans.
+    fn cache_tag(self) -> u64 {
+        let number = match self {
+            Self::Flattened => 0,
+            Self::Layered => 1,
+            Self::Lanes(axis) => 2 + u32::from(axis),
+        };
+        u64::from(u32::MAX - number)
+    }
+}
+
 /// A node that is made of four smaller nodes. It caches a result for the full span, and one for a
 /// shorter span.
 #[repr(C, align(32))]
@@ -86,9 +124,12 @@ impl TimeSpan {
 pub struct Branch {
     pub quarters: Quarters,
     /// The result for the latest `TimeSpan::Part` in the low half, and that span's tag in the high
-    /// half. One is enough, because a step uses only one such span at each level.
+    /// half. One is enough, because a step uses only one such span at each level. It may hold a
+    /// `Note` instead.
     partial_span_result: AtomicU64,
     full_span_result: AtomicU32,
+    /// The bits of the node's `streams::Motion`, or 0 if that is not known yet.
+    motion: AtomicU16,
     /// Whether a thread is computing this node's result. It is not a lock, but only a hint that
     /// other threads should work elsewhere first.
     is_being_computed: AtomicBool,
@@ -101,18 +142,42 @@ impl Branch {
             return Some(NodeId(self.full_span_result.load(Acquire)))
                 .filter(|&id| id != NodeId::NOT_YET_COMPUTED);
         }
-        let both = self.partial_span_result.load(Acquire);
-        (both >> 32 == span.cache_tag()).then_some(NodeId(both as u32))
+        self.tagged(span.cache_tag())
     }
 
     #[inline(always)]
-    pub fn cache_result(&self, span: TimeSpan, NodeId(result): NodeId) {
+    pub fn cache_result(&self, span: TimeSpan, result: NodeId) {
         match span {
-            TimeSpan::Full => self.full_span_result.store(result, Release),
-            _ => {
-                self.partial_span_result.store(span.cache_tag() << 32 | u64::from(result), Release)
-            }
+            TimeSpan::Full => self.full_span_result.store(result.0, Release),
+            _ => self.set_tagged(span.cache_tag(), result),
         }
+    }
+
+    pub fn note(&self, note: Note) -> Option<NodeId> {
+        self.tagged(note.cache_tag())
+    }
+
+    pub fn set_note(&self, note: Note, id: NodeId) {
+        self.set_tagged(note.cache_tag(), id);
+    }
+
+    #[inline(always)]
+    fn tagged(&self, tag: u64) -> Option<NodeId> {
+        let both = self.partial_span_result.load(Acquire);
+        (both >> 32 == tag).then_some(NodeId(both as u32))
+    }
+
+    #[inline(always)]
+    fn set_tagged(&self, tag: u64, NodeId(id): NodeId) {
+        self.partial_span_result.store(tag << 32 | u64::from(id), Release);
+    }
+
+    pub fn motion_bits(&self) -> u16 {
+        self.motion.load(Relaxed)
+    }
+
+    pub fn set_motion_bits(&self, bits: u16) {
+        self.motion.store(bits, Relaxed);
     }
 
     pub fn cached_results(&self) -> impl Iterator<Item = NodeId> {
@@ -129,9 +194,10 @@ impl Branch {
             branch.cache_result(TimeSpan::Full, result);
         }
         let both = self.partial_span_result.load(Relaxed);
-        if let Some(NodeId(result)) = new_id(NodeId(both as u32)) {
-            branch.partial_span_result.store(both >> 32 << 32 | u64::from(result), Relaxed);
+        if let Some(result) = new_id(NodeId(both as u32)) {
+            branch.set_tagged(both >> 32, result);
         }
+        branch.set_motion_bits(self.motion_bits());
         branch
     }
 
@@ -155,6 +221,7 @@ impl Entry for Branch {
             quarters,
             partial_span_result,
             full_span_result,
+            motion: AtomicU16::new(0),
             is_being_computed: AtomicBool::new(false),
         }
     }

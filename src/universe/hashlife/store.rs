@@ -170,7 +170,8 @@ impl NodeWriter<'_> {
         if *quarters == [NodeId::EMPTY; 4] {
             return Ok(NodeId::EMPTY);
         }
-        self.branches.insert(quarters, hash).map(NodeId::of_branch).ok_or(StoreFull)
+        let number = self.branches.insert(quarters, hash).ok_or(StoreFull)?;
+        Ok(NodeId::of_branch(number, *quarters))
     }
 
     /// Makes a branch, by calling `quarter` with each index from 0 to 3 to get its quarters.

@@ -2,7 +2,7 @@
 //! `tests/weak_memory` can replace them with those of the model checker, loom.
 
 use std::cell::UnsafeCell;
-pub use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
+pub use std::sync::atomic::{AtomicBool, AtomicU16, AtomicU32, AtomicU64};
 
 use bytemuck::Zeroable;
 
