@@ -19,8 +19,17 @@ const BAND_ROWS: usize = ROWS / LANES;
 /// 32 by 32 cells, laid out so that four squares interleave quickly into a plane. Cell (x, y) is bit
 /// `x / 2` of `self.0[x % 2 * 4 + y % 4][y / 4]`.
 #[repr(C, align(64))]
-#[derive(Clone, Copy, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Default, Eq, Pod, Zeroable)]
 pub struct Square([[u16; LANES / 2]; WORDS_PER_ROW * BAND_ROWS]);
+
+impl PartialEq for Square {
+    /// The derived method would call `memcmp`, which is slower.
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let [own, others]: [&[u64; 16]; 2] = [bytemuck::cast_ref(self), bytemuck::cast_ref(other)];
+        own.iter().zip(others).fold(0, |differences, (own, other)| differences | own ^ other) == 0
+    }
+}
 
 /// Bit 0 of a row is its westmost cell.
 pub type SquareRows = [u32; Square::SIDE];

@@ -240,8 +240,9 @@ impl Evolver<'_> {
         level: u32,
         span: TimeSpan,
     ) -> Result<NodeId, StopReason> {
-        let from = |first: usize| [0, 1, 3, 4].map(|offset| middles[first + offset]);
-        let four = self.writer.make_branches([0, 1, 3, 4].map(from))?;
+        let [nw, n, ne, w, c, e, sw, s, se] = middles;
+        let four = [[nw, n, w, c], [n, ne, c, e], [w, c, sw, s], [c, e, s, se]];
+        let four = self.writer.make_branches(four)?;
         let results = self.cached_or_new_results(four, level, span)?;
         Ok(self.writer.make_branch(results).inspect_err(|_| self.nodes_in_progress.extend(four))?)
     }

@@ -124,6 +124,7 @@ pub struct NodeWriter<'a> {
 }
 
 impl NodeWriter<'_> {
+    #[inline]
     pub fn make_branch(&mut self, quarters: Quarters) -> Result<NodeId, StoreFull> {
         self.branch_with_hash(&quarters, table::hash(&quarters))
     }
@@ -134,9 +135,15 @@ impl NodeWriter<'_> {
         &mut self,
         all: [Quarters; N],
     ) -> Result<[NodeId; N], StoreFull> {
-        let hashes = all.each_ref().map(table::hash);
-        hashes.iter().for_each(|&hash| self.store.branches.prefetch(hash));
-        hashes.iter().for_each(|&hash| self.store.branches.prefetch_entry(hash));
+        // These are plain loops, since the compiler does not always inline `map` and `for_each`.
+        let mut hashes = [0; N];
+        for (hash, quarters) in hashes.iter_mut().zip(&all) {
+            *hash = table::hash(quarters);
+            self.store.branches.prefetch(*hash);
+        }
+        for hash in hashes {
+            self.store.branches.prefetch_entry(hash);
+        }
         let mut ids = [NodeId::EMPTY; N];
         for (id, (quarters, hash)) in ids.iter_mut().zip(all.iter().zip(hashes)) {
             *id = self.branch_with_hash(quarters, hash)?;

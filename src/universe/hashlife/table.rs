@@ -5,13 +5,11 @@
 //! A separate open-addressed *index* has a slot with each entry's hash and number. So most lookups
 //! read only the entry that they are looking for.
 
-use std::hash::Hasher;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use bytemuck::{Pod, Zeroable};
-use rustc_hash::FxHasher;
 
 use super::sync::{AtomicU32, AtomicU64, SharedCell};
 use crate::backend::cpu::prefetch;
@@ -136,11 +134,26 @@ impl<E: Entry> NodeTable<E> {
     }
 }
 
+/// The NH hash of UMAC: each pair of words is offset by random numbers, and multiplied. The products
+/// do not wait for each other, as those of a general hasher would. `key` is at most 128 bytes.
 #[inline(always)]
 pub fn hash(key: &impl Pod) -> u32 {
-    let mut hasher = FxHasher::default();
-    hasher.write(bytemuck::bytes_of(key));
-    hasher.finish() as u32
+    const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+    const OFFSETS: [u64; 16] = {
+        let (mut offsets, mut state, mut at) = ([0; 16], MULTIPLIER, 0);
+        while at < offsets.len() {
+            state = (state ^ state >> 29).wrapping_mul(MULTIPLIER);
+            offsets[at] = state;
+            at += 1;
+        }
+        offsets
+    };
+    let mut sum = 0u64;
+    for (bytes, offset) in bytemuck::bytes_of(key).as_chunks().0.iter().zip(OFFSETS) {
+        let pair = u64::from_ne_bytes(*bytes).wrapping_add(offset);
+        sum = sum.wrapping_add((pair >> 32) * (pair & u64::from(u32::MAX)));
+    }
+    ((sum ^ sum >> 32).wrapping_mul(MULTIPLIER) >> 32) as u32
 }
 
 #[inline(always)]
