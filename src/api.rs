@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
 use crate::platform::control::{Control, NEVER_STOP};
+use crate::render::film::{FilmFormat, FilmPlan};
 use crate::run::{self, Runner, ScheduledRepeatDetector};
 use crate::{
-    Board, Census, Cycle, Engine, Error, Identity, Image, Overrides, Pattern, Rect, Result, Size,
-    Theme, census, identify, invalid, render,
+    Board, Census, Cycle, Engine, Error, Identity, Image, Overrides, Pattern, PictureStyle, Rect,
+    Result, Size, Theme, census, identify, invalid, render,
 };
 
 impl Pattern {
@@ -163,7 +164,49 @@ impl Board {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn image(&self, area: Option<Rect>, longest_side: u32, theme: Theme) -> Result<Image> {
-        render::image_of(self, area, longest_side, theme)
+        render::image::image_of(self, area, longest_side, theme)
+    }
+
+    /// The picture that `gpulife run -o FILE.png` draws. A [`PictureStyle`] can bring the view, colours
+    /// and labels of a pattern's LifeViewer script.
+    pub fn picture(&self, style: &PictureStyle) -> Result<Image> {
+        render::image::picture_within(self, style, None)
+    }
+
+    /// Advances the board by `generations`, and films that as `gpulife run` does. The name must end in
+    /// `.gif`, or in `.mp4` or `.webm`, which need `ffmpeg` on the path. Setting `stop` ends the run
+    /// with [`Error::Cancelled`], and leaves any old file as it was.
+    ///
+    /// ```
+    /// # use gpulife::*;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("flight.gif");
+    /// let acorn = Pattern::builtin("acorn").unwrap();
+    /// let mut board = Board::with_pattern(&Engine::cpu(), acorn, Overrides::default())?;
+    /// let mut style = PictureStyle::default();
+    /// style.end_view = Some(Rect::new(-80, -45, 160, 90));
+    /// style.resolution = Some([320, 180]);
+    /// board.save_film(path, 20, &style, &Default::default())?;
+    /// assert_eq!(board.generation(), 20);
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn save_film(
+        &mut self,
+        path: impl AsRef<Path>,
+        generations: u64,
+        style: &PictureStyle,
+        stop: &AtomicBool,
+    ) -> Result<()> {
+        let format = FilmFormat::of(path.as_ref());
+        let plan = FilmPlan {
+            format: format
+                .ok_or_else(|| invalid!("a film's name must end in .gif, .mp4 or .webm"))?,
+            style: style.clone(),
+            first_generation: self.generation(),
+            last_generation: Some(self.generation_after(generations)?),
+            is_aligned: false,
+        };
+        plan.record(self, path.as_ref(), stop.into())
     }
 
     /// Saves a PNG file, as `gpulife run -o FILE.png` does. It is replaced all at once.

@@ -62,7 +62,7 @@ pub use geometry::{Axis, Edge, Rect, Size};
 pub use identify::{Emission, Emitter, Figures, Growth, Identified, Identity, Kind};
 pub use pattern::soup::Symmetry;
 pub use pattern::{Cells, Format, Notes, Pattern};
-pub use render::{Image, Renderer, Theme};
+pub use render::{Image, PictureStyle, Renderer, Theme};
 pub use rule::{Rule, RuleError};
 pub use run::Cycle;
 pub use search::{Lifespan, Search, SearchEntry};

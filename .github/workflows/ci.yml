@@ -29,6 +29,10 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - if: runner.os == 'Linux'
         run: scripts/test
+      - if: runner.os == 'macOS'
+        run: brew install ffmpeg
+      - if: runner.os == 'Windows'
+        run: choco install ffmpeg --no-progress
       - if: runner.os != 'Linux'
         run: cargo test --locked
 

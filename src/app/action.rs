@@ -11,6 +11,7 @@ use super::simulation::{
 };
 use super::view::{Cell, Tracking};
 use crate::render::Theme;
+use crate::render::flight::Viewpoint;
 use crate::render::view::Pixel;
 use crate::{Cells, Rect, Rule};
 
@@ -63,7 +64,7 @@ pub enum FileAction {
 pub enum FilePurpose {
     Open,
     Save { part: SavedPart, then: Option<Box<Action>> },
-    Export(Export),
+    Export(Box<Export>),
     Graph,
     RuleFolder,
 }
@@ -150,6 +151,8 @@ pub enum ViewAction {
     AskForCell,
     /// Puts this cell in the middle of the view.
     CentreOn(Cell),
+    /// Puts the camera at a viewpoint whose zoom is in points.
+    ShowViewpoint(Viewpoint),
     ZoomIn,
     ZoomOut,
     Zoom {

@@ -93,7 +93,7 @@ fn desktop_menus() -> Menus {
                 &[ctrl_shift(Key::S)],
             ),
             bind(FileAction::Choose(selection_file), "Save the selection…", &[shift(Key::S)]),
-            bind(FileAction::AskForExport, "Export PNG or GIF…", &[ctrl(Key::E)]),
+            bind(FileAction::AskForExport, "Export a picture or a film…", &[ctrl(Key::E)]),
         ],
         vec![bind(
             FileAction::Choose(FilePurpose::RuleFolder),

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::glide::Glide;
 use crate::Rect;
+use crate::render::flight::Viewpoint;
 use crate::render::view::{Camera, Pixel};
 
 /// A followed pattern strays from the middle of the view by at most this fraction of the view's
@@ -29,6 +30,17 @@ pub enum Tracking {
     /// Move by `velocity` cells in each generation, as a script's `TRACK` command asks.
     /// `generation` is the generation that the camera was last moved for.
     Steady { velocity: [f64; 2], generation: u64 },
+    /// Fly along the waypoints of the pattern's script.
+    Waypoints,
+}
+
+/// How far the window has got in playing a script's waypoints.
+#[derive(Default)]
+pub struct WaypointProgress {
+    /// The generation on the screen, and the time on egui's clock since which it has been running there.
+    pub running_since: Option<(u64, f64)>,
+    /// The step size that the waypoints last set.
+    pub generations_per_step: Option<u64>,
 }
 
 pub struct View {
@@ -45,6 +57,7 @@ pub struct View {
     pub pending_position: Option<([f64; 2], Option<f64>)>,
     pub glide: Option<Glide>,
     pub tracking: Option<Tracking>,
+    pub waypoint_progress: WaypointProgress,
 }
 
 impl View {
@@ -58,7 +71,23 @@ impl View {
             pending_position: None,
             glide: None,
             tracking: None,
+            waypoint_progress: WaypointProgress::default(),
         }
+    }
+
+    /// Where the camera is. The zoom is in points, so that it does not depend on the display.
+    pub fn viewpoint(&self) -> Viewpoint {
+        self.camera.viewpoint().scaled(self.pixels_per_point.recip())
+    }
+
+    /// The inverse of `viewpoint`.
+    pub fn show(&mut self, viewpoint: Viewpoint) {
+        (self.fitted, self.pending_position, self.glide) = (None, None, None);
+        self.camera.go_to(viewpoint.scaled(self.pixels_per_point));
+    }
+
+    pub fn size_in_points(&self) -> [f64; 2] {
+        self.camera.viewport.map(|pixels| pixels.max(1.0) / self.pixels_per_point)
     }
 
     /// Puts the viewport in `area` of the window, and carries out any fit or glide.
@@ -125,7 +154,7 @@ impl View {
                 }
                 is_on_its_way
             }
-            Some(Tracking::Steady { .. }) | None => false,
+            Some(Tracking::Steady { .. } | Tracking::Waypoints) | None => false,
         }
     }
 

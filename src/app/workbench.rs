@@ -99,7 +99,8 @@ impl Workbench {
         FileChooser::collect(&mut self.model.file_chooser)
             .into_iter()
             .for_each(|it| actions.push(it));
-        let board_has_input = self.model.dialog.is_none() && !egui::Popup::is_any_open(ui.ctx());
+        let has_modal = self.model.dialog.as_ref().is_some_and(|dialog| dialog.is_modal());
+        let board_has_input = !has_modal && !egui::Popup::is_any_open(ui.ctx());
         if board_has_input && !ui.ctx().text_edit_focused() {
             use_keyboard(ui, self.model.state.host, actions);
         }
@@ -109,6 +110,7 @@ impl Workbench {
             actions.push(FileAction::OpenPath(path));
         }
         self.apply(actions);
+        apply::script::play_waypoints(&mut self.model);
         theme::follow(ui.ctx(), self.model.state.appearance.theme);
 
         self.show_panels(ui, actions);

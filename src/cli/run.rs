@@ -18,9 +18,13 @@ Examples:
   gpulife run --soup 0.5 --size 16384 -g 1000
   gpulife run gun.rle -g 30000 -o later.rle --json
   gpulife run r-pentomino -g 1200 --every 10 -o film.gif --stats growth.csv
+  gpulife run acorn -g 600 --view -20,-10,40,20 --end-view -160,-90,320,180 -o flight.mp4
   gpulife run classic --until-periodic
   gpulife run --soup 0.5 --to 1000000 --checkpoint night.gpulife
   gpulife run --soup 0.5 --size 1000000 -g 100 --spill /scratch --max-memory 4GiB";
+
+const NO_END: &str =
+    "say how far to run, with --generations N, --to GENERATION or --until-periodic";
 
 /// The table has the hash if that takes no longer than this, however short the run was.
 const HASH_TIME_ALWAYS_ALLOWED: Duration = Duration::from_millis(30);
@@ -28,8 +32,8 @@ const HASH_TIME_ALWAYS_ALLOWED: Duration = Duration::from_millis(30);
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct RunOptions {
-    /// How many generations to advance, such as 1000, 1e6 or 2^20
-    #[arg(short, long, value_name = "N", value_parser = numbers::parse_count, required_unless_present_any = ["to", "until_periodic"])]
+    /// How many generations to advance, such as 1000, 1e6 or 2^20 [default: 0 for a .png]
+    #[arg(short, long, value_name = "N", value_parser = numbers::parse_count, required_unless_present_any = ["to", "until_periodic", "output"])]
     generations: Option<u64>,
 
     /// Advance to this generation instead, as when resuming from a checkpoint
@@ -52,6 +56,10 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
     if arguments.board.pattern.is_none() && arguments.board.soup.is_none() {
         return Err(usage_error("there is nothing to run: give a pattern, or --soup DENSITY"));
     }
+    let has_end = arguments.generations.or(arguments.to).is_some() || arguments.until_periodic;
+    if !has_end && !arguments.outputs.has_picture() {
+        return Err(usage_error(NO_END));
+    }
     interrupt::listen()?;
     let command_started = Instant::now();
     let job = mpi::join_job(&arguments.board.engine)?;
@@ -68,14 +76,20 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
     );
     let (mut board, notes) =
         opened.map_err(|error| suggest_spill_if_out_of_memory(error, arguments))?;
-    let target = target_generation(arguments, &board)?;
+    let style = arguments.outputs.picture_style(&notes, &board)?;
+    let target = match has_end {
+        true => target_generation(arguments, &board)?,
+        false => Some(
+            arguments.outputs.default_target(&style, &board).ok_or_else(|| usage_error(NO_END))?,
+        ),
+    };
     if target != Some(board.generation()) {
         arguments.outputs.warn_of_formats_too_small_for(&board);
     }
     interrupt::set_work_to_save(arguments.outputs.has_any_output());
     let control = interrupt::signal_control();
     let input = arguments.board.pattern.as_deref();
-    let mut outputs = Outputs::start(&arguments.outputs, input, &board, notes, target)?;
+    let mut outputs = Outputs::start(&arguments.outputs, input, &board, notes, style, target)?;
     if target.is_none() && board.size() == Size::OPEN {
         log::warn!("on the open board, what moves or grows never repeats; `identify` names those");
     }

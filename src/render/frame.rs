@@ -1,6 +1,9 @@
 //! The framing of a picture: which rectangle of cells it shows, and at what scale.
 
 use super::contrast::{self, Contrast};
+use super::flight::Viewpoint;
+use super::view::Camera;
+use super::{hexagons, tile_counts};
 use crate::geometry::Blocks;
 use crate::geometry::tile::plane_mask_of_state;
 use crate::{Board, Rect, Result};
@@ -14,11 +17,16 @@ const PREFERRED_SIDE_PIXELS: u32 = 800;
 const MAX_PIXELS_PER_CELL: u32 = 16;
 /// A board this small is shown whole, however little of it is alive.
 const MAX_SIDE_SHOWN_WHOLE: u64 = 256;
+/// The tips of the top and bottom rows of hexagons together reach this far beyond their rows, in
+/// widths of a cell.
+const HEXAGON_TIPS: f64 = 0.3;
+/// The contrast is chosen from about this many of a picture's blocks at most.
+const MAX_CONTRAST_SAMPLES: usize = 1 << 15;
 
 /// The rectangle of cells that a picture shows, and its scale. The cells are counted in square
 /// blocks of `cells_per_pixel` a side. Zoomed out, a block is one pixel. Zoomed in, a block is one
 /// cell, and is drawn `pixels_per_cell` wide.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Frame {
     pub area: Rect,
     /// At least one of `pixels_per_cell` and `cells_per_pixel` is 1.
@@ -34,6 +42,38 @@ impl Frame {
         } else {
             Self::aligned_to_power_of_two(area, board, max_side)
         }
+    }
+
+    /// The blocks of the `board` that `camera` sees. Their side is a power of two, and at least
+    /// `min_side`. If it sees none, this is one block beyond the board.
+    pub fn seen_by(camera: &Camera, board: Rect, min_side: u64) -> Self {
+        let (area, level) = match camera.visible_region(board) {
+            Some(region) => (region.area, region.level),
+            None => (Rect::of_cell((board.right(), board.bottom())), 0),
+        };
+        Self { area: board, pixels_per_cell: 1, cells_per_pixel: min_side.max(1 << level) }
+            .blocks_covering(area)
+    }
+
+    /// The frame and the camera that show `area` as large as fits in `max_side` pixels.
+    pub fn shot_within(
+        area: Rect,
+        board: Rect,
+        max_side: u32,
+        is_hexagonal: bool,
+    ) -> (Self, Camera) {
+        // Rows of hexagons lean, which makes the picture wider.
+        let width = area.width as f64 + if is_hexagonal { area.height as f64 / 2.0 } else { 0.0 };
+        let share = (area.width.max(area.height) as f64 / width).min(1.0);
+        let blocks = ((f64::from(max_side) * share) as u32).max(1);
+        let max = (u64::from(blocks) / area.width.max(area.height)) as u32;
+        let frame = Self {
+            pixels_per_cell: max.clamp(1, MAX_PIXELS_PER_CELL),
+            ..Self::new(area, board, blocks)
+        };
+        let mut camera = frame.camera(is_hexagonal);
+        camera.viewport = camera.viewport.map(|pixels| pixels.min(max_side.into()));
+        (frame, camera)
     }
 
     fn fitted_to_area(area: Rect, max_side: u32) -> Self {
@@ -71,12 +111,6 @@ impl Frame {
         Self { pixels_per_cell: wanted.min(max).max(1), ..self }
     }
 
-    /// The same frame with cells as large as fit in `max_side` pixels.
-    pub fn enlarged_within(self, max_side: u32) -> Self {
-        let max = (u64::from(max_side) / self.area.width.max(self.area.height)) as u32;
-        Self { pixels_per_cell: max.clamp(1, MAX_PIXELS_PER_CELL), ..self }
-    }
-
     /// A frame with the same scale and grid as this one, made of the blocks that touch `area`. The
     /// area may lie outside this frame.
     pub fn blocks_covering(self, area: Rect) -> Self {
@@ -91,7 +125,7 @@ impl Frame {
     }
 
     /// The top-left cell of the block at `index`. Blocks are numbered row by row.
-    pub fn top_left_of_block(self, index: usize) -> (i64, i64) {
+    fn top_left_of_block(self, index: usize) -> (i64, i64) {
         let (columns, side) = (self.blocks_across_and_down()[0], self.cells_per_pixel as i64);
         let (column, row) = ((index % columns) as i64, (index / columns) as i64);
         (self.area.x + column * side, self.area.y + row * side)
@@ -119,11 +153,20 @@ impl Frame {
         live.grown(margin).intersection(board).unwrap_or(board)
     }
 
-    /// The picture's width and height, in pixels.
-    pub fn size_in_pixels(self) -> (u32, u32) {
-        let pixels =
-            |cells: u64| cells.div_ceil(self.cells_per_pixel) as u32 * self.pixels_per_cell;
-        (pixels(self.area.width), pixels(self.area.height))
+    /// The camera that shows just this frame's blocks.
+    pub fn camera(self, is_hexagonal: bool) -> Camera {
+        let [width, height] =
+            self.blocks_across_and_down().map(|blocks| blocks as u64 * self.cells_per_pixel);
+        let zoom = f64::from(self.pixels_per_cell) / self.cells_per_pixel as f64;
+        let viewpoint = Viewpoint::on_middle_of(Rect { width, height, ..self.area }, zoom);
+        let [width, height] = [width as f64, height as f64];
+        let slanted = [width + height / 2.0, height * hexagons::ROW_HEIGHT + HEXAGON_TIPS];
+        let size = if is_hexagonal { slanted } else { [width, height] };
+        Camera::for_picture(
+            viewpoint,
+            size.map(|cells| (cells * zoom).round().max(1.0) as u32),
+            is_hexagonal,
+        )
     }
 
     /// The frame cut into slices from the top down, each of at most `rows` rows of blocks.
@@ -139,7 +182,8 @@ impl Frame {
     /// The number of live cells in each block, row by row. Under a rule with more states, the
     /// counts for each further bit plane of the cells' states follow, laid out in the same way.
     pub fn count_cells(self, board: &Board) -> Result<Vec<u32>> {
-        board.count_in_blocks(Blocks::new(self.area, self.cells_per_pixel, board.rule().planes()))
+        let blocks = Blocks::new(self.area, self.cells_per_pixel, board.rule().planes());
+        tile_counts::count_in_blocks(board, blocks)
     }
 
     /// The first part of the result of `count_cells`, which has the number of live cells in each block.
@@ -158,8 +202,10 @@ impl Frame {
     /// whole pattern.
     pub fn contrast(self, counts: &[u32], heat: &[f32], mean_density: f64) -> Contrast {
         let cells = (self.cells_per_pixel as f32).powi(2);
-        let samples = counts.iter().map(|&count| count as f32 / cells);
-        let samples = samples.zip(heat.iter().copied().chain(std::iter::repeat(0.0)));
+        // An odd stride does not line up with a pattern whose spacing is a power of two.
+        let indices = (0..counts.len()).step_by((counts.len() / MAX_CONTRAST_SAMPLES) | 1);
+        let samples =
+            indices.map(|at| (counts[at] as f32 / cells, heat.get(at).copied().unwrap_or(0.0)));
         // If each block is one cell, it is either dead or alive, so there are no shades to stretch.
         let samples = samples.take_while(|_| self.cells_per_pixel > 1);
         Contrast::of(samples, contrast::density_for_full_colour(mean_density, self.cells_per_pixel))
@@ -168,6 +214,9 @@ impl Frame {
     /// Sums `other_counts`, which were counted in the frame `other`, into this frame's blocks. No
     /// block of `other` may straddle two blocks of this frame.
     pub fn merge_counts_from(self, other: Self, other_counts: &[u32], planes: usize) -> Vec<u32> {
+        if self == other {
+            return other_counts.to_vec();
+        }
         let is_state = other.cells_per_pixel == 1 && self.cells_per_pixel > 1;
         let planes = Blocks::new(self.area, self.cells_per_pixel, planes).planes;
         let [blocks, other_blocks] =

@@ -1,59 +1,210 @@
-//! Draws a board into a PNG file, with no GPU and no display.
+//! Draws a still picture of a board, in memory or into a PNG file, with no GPU and no display.
 
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 
-use super::PictureStyle;
+use super::colour_table::ColourTable;
+use super::contrast::Contrast;
 use super::frame::{Frame, MAX_SIDE_PIXELS};
-use super::raster::Rasteriser;
+use super::raster::{CountedBlocks, PackedColour, Rasteriser, unpack};
+use super::view::Camera;
+use super::{PictureStyle, Theme};
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::control::Control;
-use crate::{Board, Result};
+use crate::{Board, Rect, Result, invalid};
 
-/// The picture is counted and written this many rows of blocks at a time, which keeps its memory to
-/// a few megabytes.
+/// A picture is counted and drawn this many rows at a time, which keeps a PNG file's memory to a few
+/// megabytes.
 const ROWS_AT_ONCE: u32 = 256;
-/// The contrast must be known before the first row is written, so it is chosen from this many rows,
-/// spread evenly over the picture.
+/// The contrast must be known before the first row is drawn, so it is chosen from this many rows of
+/// blocks, spread evenly over the picture.
 const ROWS_SAMPLED_FOR_CONTRAST: usize = 8;
+
+/// The result of [`Board::image`] and [`Board::picture`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Image {
+    /// The width, in pixels.
+    pub width: u32,
+    /// The height, in pixels.
+    pub height: u32,
+    /// The red, green and blue of each pixel, row by row from the top left.
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Image {
+    /// Writes the image as a PNG file.
+    ///
+    /// ```
+    /// # use gpulife::*;
+    /// # let glider = Pattern::builtin("glider").unwrap();
+    /// # let mut board = Board::with_pattern(&Engine::cpu(), glider, Overrides::default())?;
+    /// let mut file = Vec::new();
+    /// board.image(None, 800, Theme::Dark)?.write_png(&mut file)?;
+    /// assert!(file.starts_with(b"\x89PNG"));
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn write_png(&self, out: impl Write) -> Result<()> {
+        let mut encoder = png::Encoder::new(out, self.width, self.height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header().map_err(io::Error::from)?;
+        writer.write_image_data(self.pixels.as_flattened()).map_err(io::Error::from)?;
+        Ok(writer.finish().map_err(io::Error::from)?)
+    }
+}
+
+/// Implements [`Board::image`].
+pub fn image_of(
+    board: &Board,
+    area: Option<Rect>,
+    longest_side: u32,
+    theme: Theme,
+) -> Result<Image> {
+    let mut style = PictureStyle::default();
+    (style.theme, style.view) = (Some(theme), area);
+    picture_within(board, &style, Some(longest_side))
+}
+
+/// A picture in `style`. With a `longest_side`, it is as large as fits in that many pixels.
+pub fn picture_within(
+    board: &Board,
+    style: &PictureStyle,
+    longest_side: Option<u32>,
+) -> Result<Image> {
+    let still = Still::new(board, style, longest_side)?;
+    let ([width, height], mut pixels) = (still.size(), Vec::new());
+    for rows in still.bands() {
+        pixels.extend(still.draw(rows)?.into_iter().map(unpack));
+    }
+    Ok(Image { width, height, pixels })
+}
 
 /// Reports the percentage that is done to `control`.
 pub fn save_png(board: &Board, path: &Path, style: &PictureStyle, control: Control) -> Result<()> {
-    let (whole, (population, live)) = (board.rect(), board.population_and_extent()?);
-    let all = Frame::area_to_show(whole, live);
-    let (dx, dy) = style.view_offset_at(board.generation());
-    let area = style.view_clipped_to(whole)?.map_or(all, |view| view.moved(dx, dy));
-    let frame = Frame::new(area, whole, MAX_SIDE_PIXELS).with_cell_size(style.cell_size);
-    let raster = Rasteriser::new(frame, style, board.rule());
-
+    let still = Still::new(board, style, None)?;
+    let (table, [width, height]) = (ColourTable::new(&still.rasteriser), still.size());
     let mut file = AtomicFile::create(path)?;
-    let (width, height) = raster.size(frame);
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Indexed);
-    encoder.set_palette(raster.colour_table());
+    encoder.set_palette(table.colours.as_flattened());
     let mut writer = encoder.write_header().map_err(io::Error::from)?;
-    let mut rows = writer.stream_writer().map_err(io::Error::from)?;
-    let spacing = frame.blocks_across_and_down()[1].div_ceil(ROWS_SAMPLED_FOR_CONTRAST);
-    let sampled_rows = frame
-        .horizontal_slices(1)
-        .skip(spacing / 2)
-        .step_by(spacing)
-        .map(|row| Ok(row.live_counts(&row.count_cells(board)?).to_vec()));
-    let sample = sampled_rows.collect::<Result<Vec<_>>>()?.concat();
-    let contrast = frame.contrast(&sample, &[], all.density(population));
-    // Rows of hexagons overlap, so draw them all at once. Hexagons are drawn only when zoomed in,
-    // so there are never many rows.
-    let rows_at_once = if raster.has_hexagons { frame.area.height as u32 } else { ROWS_AT_ONCE };
-    for slice in frame.horizontal_slices(rows_at_once) {
-        control.report_progress(
-            (100.0 * (slice.area.y - frame.area.y) as f64 / frame.area.height as f64) as u64,
-        );
+    let mut stream = writer.stream_writer().map_err(io::Error::from)?;
+    for rows in still.bands() {
+        control.report_progress((100 * rows.start / height).into());
         control.yield_and_check()?;
-        let mut pixels = raster.colour_indices(slice, &slice.count_cells(board)?, &[], contrast);
-        raster.add_labels(&mut pixels, slice, board.generation());
-        rows.write_all(&pixels)?;
+        stream.write_all(&table.indices(&still.draw(rows)?))?;
     }
-    rows.finish().map_err(io::Error::from)?;
+    stream.finish().map_err(io::Error::from)?;
     writer.finish().map_err(io::Error::from)?;
     Ok(file.commit()?)
+}
+
+/// A picture that is ready to be drawn, some rows at a time.
+struct Still<'a> {
+    board: &'a Board,
+    frame: Frame,
+    camera: Camera,
+    contrast: Contrast,
+    rasteriser: Rasteriser,
+}
+
+impl<'a> Still<'a> {
+    fn new(board: &'a Board, style: &PictureStyle, longest_side: Option<u32>) -> Result<Self> {
+        if longest_side.is_some_and(|side| !(1..=MAX_SIDE_PIXELS).contains(&side)) {
+            return Err(invalid!("a picture is from 1 to {MAX_SIDE_PIXELS} pixels a side"));
+        }
+        let (whole, (population, live)) = (board.rect(), board.population_and_extent()?);
+        style.check(whole)?;
+        let (all, is_hexagonal) = (Frame::area_to_show(whole, live), board.rule().is_hexagonal());
+        let mut rasteriser = Rasteriser::new(style, board.rule(), false);
+        rasteriser.board = Some((whole, board.edge()));
+
+        let (dx, dy) = style.view_offset_at(board.generation());
+        let view = style.end_view.or(style.chosen_view(whole));
+        let area = view.map_or(all, |view| view.moved(dx, dy));
+        let (frame, camera) = if let Some(flight) = style.scripted_flight()
+            && let Some(viewpoint) = flight.viewpoint_at(board.generation(), 0.0, 0.0)
+        {
+            let size =
+                style.size_for_flight(flight).map(|side| side.min(longest_side.unwrap_or(side)));
+            rasteriser.label_scale = flight.scale_for(size.map(f64::from));
+            let camera =
+                Camera::for_picture(viewpoint.scaled(rasteriser.label_scale), size, is_hexagonal);
+            (Frame::seen_by(&camera, whole, 1), camera)
+        } else if let Some(longest_side) = longest_side {
+            Frame::shot_within(area, whole, longest_side, is_hexagonal)
+        } else {
+            style.shot_of(area, board, MAX_SIDE_PIXELS)
+        };
+
+        let spacing = frame.blocks_across_and_down()[1].div_ceil(ROWS_SAMPLED_FOR_CONTRAST);
+        let rows = frame.horizontal_slices(1).skip(spacing / 2).step_by(spacing);
+        let rows = rows.take_while(|_| frame.cells_per_pixel > 1);
+        let sample = rows.map(|row| Ok(row.live_counts(&row.count_cells(board)?).to_vec()));
+        let sample = sample.collect::<Result<Vec<_>>>()?.concat();
+        let contrast = frame.contrast(&sample, &[], all.density(population));
+        Ok(Self { board, frame, camera, contrast, rasteriser })
+    }
+
+    fn size(&self) -> [u32; 2] {
+        self.camera.viewport.map(|pixels| pixels as u32)
+    }
+
+    fn bands(&self) -> impl Iterator<Item = Range<u32>> {
+        let height = self.size()[1];
+        (0..height)
+            .step_by(ROWS_AT_ONCE as usize)
+            .map(move |top| top..height.min(top + ROWS_AT_ONCE))
+    }
+
+    fn draw(&self, rows: Range<u32>) -> Result<Vec<PackedColour>> {
+        let Self { board, camera, contrast, frame: Frame { area, .. }, .. } = *self;
+        // A pixel may cover a part of a block beyond the one at its middle.
+        let top = camera.cell_at([0.0, f64::from(rows.start) - 1.0]).1.saturating_sub(1);
+        let bottom = camera.cell_at([0.0, f64::from(rows.end) + 2.0]).1.saturating_add(2);
+        let cells = Rect::from_edges(area.x, top, area.right(), bottom).intersection(area);
+        let frame = self.frame.blocks_covering(cells.unwrap_or(Rect { height: 1, ..area }));
+        let (counts, generation) = (&frame.count_cells(board)?, board.generation());
+        let blocks = CountedBlocks { frame, counts, heat: &[], contrast, generation };
+        Ok(self.rasteriser.draw(&camera, blocks, rows))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{GLIDER, board, both_engines, rule, size, soup};
+    use crate::{Edge, Engine, Size};
+
+    #[test]
+    fn a_pixel_has_its_cells_colour() {
+        for engine in both_engines() {
+            let mut board =
+                Board::new(&engine, size(300, 200), Edge::Dead, rule("WireWorld")).unwrap();
+            board.fill_soup(board.size().rect(), 0.5, 1).unwrap();
+            let (area, mut states) = (Rect::new(-70, 3, 100, 40), [0; 4000]);
+            board.read_states(area, &mut states).unwrap();
+            let (image, colours) =
+                (board.image(Some(area), 100, Theme::Dark).unwrap(), board.rule().colours());
+            assert_eq!(image.pixels, states.map(|state| colours[usize::from(state)]));
+        }
+    }
+
+    #[test]
+    fn an_image_keeps_within_its_longest_side() {
+        let (soup, glider) = (soup(&Engine::cpu(), size(300, 7), 1), board(&Engine::cpu(), GLIDER));
+        for side in [1, 2, 100, 299, 300, 1000] {
+            for (board, area) in
+                [(&soup, None), (&glider, None), (&glider, Some(Size::OPEN.rect()))]
+            {
+                let image = board.image(area, side, Theme::Dark).unwrap();
+                assert!(image.width.max(image.height) <= side, "{board:?} in {side}");
+                assert_eq!(image.pixels.len() as u32, image.width * image.height);
+                assert!(image.pixels.iter().any(|&pixel| pixel != [0; 3]));
+            }
+        }
+        assert!(soup.image(None, 0, Theme::Dark).is_err());
+        assert!(soup.image(Some(Rect::new(500, 0, 5, 5)), 100, Theme::Dark).is_err());
+    }
 }

@@ -7,19 +7,30 @@ const GLYPH_SIDE: i64 = 8;
 /// is more than 8, because this font's letters are unusually wide.
 const TEXT_HEIGHT_PER_DOT_PIXEL: f64 = 13.0;
 
-/// Some rows of a picture. Each pixel is an index into the picture's table of colours.
-pub struct Canvas<'a> {
-    pub pixels: &'a mut [u8],
+/// Some rows of a picture.
+pub struct Canvas<'a, P> {
+    pub pixels: &'a mut [P],
     pub width: usize,
 }
 
-impl Canvas<'_> {
-    /// Writes `text`, centred on the pixel (x, y), in the colour at index `label_colour`. The
-    /// letters get an outline in the background's colour, so that they can be read over cells.
-    pub fn draw_text(&mut self, text: &str, [x, y]: [f64; 2], height: f64, label_colour: u8) {
+impl<P: Copy + Default> Canvas<'_, P> {
+    /// Writes `text` on a picture whose background is the default pixel.
+    pub fn draw_text(&mut self, text: &str, middle: [f64; 2], height: f64, colour: P) {
+        self.draw_outlined_text(text, middle, height, [P::default(), colour]);
+    }
+
+    /// Writes `text`, centred on the pixel (x, y). The letters get an outline, so that they can be
+    /// read over cells.
+    pub fn draw_outlined_text(
+        &mut self,
+        text: &str,
+        [x, y]: [f64; 2],
+        height: f64,
+        [outline, letters]: [P; 2],
+    ) {
         let dot = ((height / TEXT_HEIGHT_PER_DOT_PIXEL).round() as i64).max(1);
         let top = y as i64 - text.lines().count() as i64 * (GLYPH_SIDE + 1) * dot / 2;
-        for (colour, edge) in [(0, 1), (label_colour, 0)] {
+        for (colour, edge) in [(outline, 1), (letters, 0)] {
             for (row, line) in (0..).zip(text.lines()) {
                 let left = x as i64 - line.chars().count() as i64 * GLYPH_SIDE * dot / 2;
                 for (column, letter) in (0..).zip(line.chars()) {
@@ -35,7 +46,7 @@ impl Canvas<'_> {
         }
     }
 
-    fn fill_square(&mut self, x: i64, y: i64, side: i64, colour: u8) {
+    fn fill_square(&mut self, x: i64, y: i64, side: i64, colour: P) {
         let within = |start: i64, length: usize| {
             start.clamp(0, length as i64) as usize..(start + side).clamp(0, length as i64) as usize
         };

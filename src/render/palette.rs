@@ -1,7 +1,7 @@
 //! The colours that a board is drawn in.
 
-use crate::Rule;
 pub use crate::rule::colours::Colour;
+use crate::{Edge, Rule};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Palette {
@@ -56,6 +56,26 @@ pub const LIGHT: Palette = Palette {
 pub const UNCHANGING_BLOCK_BRIGHTNESS: f32 = 0.6;
 /// One grid line in this many is bold.
 pub const BOLD_LINE_SPACING: i64 = 10;
+/// The width of the line round the board, in pixels.
+pub const BORDER_WIDTH: f64 = 2.0;
+
+/// The line round the board, whose style shows the kind of edge.
+pub struct Border {
+    /// The length of a dash, and the distance from the start of one dash to the next, in pixels.
+    pub dashes: [f32; 2],
+    pub is_double: bool,
+}
+
+impl From<Edge> for Border {
+    fn from(edge: Edge) -> Self {
+        let dashes = match edge {
+            Edge::Dead | Edge::Mirror => [1.0, 1.0],
+            Edge::Torus => [9.0, 16.0],
+            _ => [2.0, 6.0],
+        };
+        Self { dashes, is_double: edge == Edge::Mirror }
+    }
+}
 
 impl Palette {
     /// Adapts the palette to a rule of more than two states, which has its own colours and background.

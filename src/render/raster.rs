@@ -1,244 +1,345 @@
-//! Turns the counts of a frame's blocks into pixels. Each pixel is an index into a table of 256
-//! colours, as GIF and indexed PNG files need.
+//! Turns the counts of blocks of cells into pixels, on the CPU. It is the twin of
+//! `shaders/screen.wgsl`, and draws every picture, film and thumbnail.
 //!
-//! The meaning of an index depends on the rule and the theme. With two states, it is the block's
-//! shade from 0 to 255, or under a theme with heat, 16 × shade + heat with each from 0 to 15. With
-//! more states, each state has a range of indices for its shades, which is a single index when a
-//! block is one cell. A few indices that cells never use are kept for the grid and the labels.
+//! Each block first gets a colour. Each pixel then gets the mean colour of the blocks that it
+//! covers, so that a camera can move by less than a pixel. The grid, the board's border and the
+//! labels go on top.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
 
 use super::contrast::Contrast;
 use super::frame::Frame;
 use super::labels::Canvas;
-use super::palette::{BOLD_LINE_SPACING, Colour, Palette, mix};
+use super::palette::{BOLD_LINE_SPACING, BORDER_WIDTH, Border, Colour, Palette};
 use super::script::Label;
+use super::view::Camera;
 use super::{PictureStyle, hexagons};
-use crate::Rule;
+use crate::platform::threads;
+use crate::{Edge, Rect, Rule};
 
 /// Cells of at least this size have a gap between them even with no grid, so that they can be
 /// counted.
-const MIN_CELL_PIXELS_FOR_GAP: usize = 6;
-const MIN_CELL_PIXELS_FOR_GRID: usize = 3;
-/// The colour indices of the grid's thin and bold lines. With two states these would be very faint
-/// shades, which no live block gets.
-const GRID_INDICES_TWO_STATES: [u8; 2] = [16, 17];
-const GRID_INDICES_MULTI_STATE: [u8; 2] = [254, 255];
-/// The labels' colours have `MAX_LABEL_COLOURS` indices from here on, which cells do not use
-/// either.
-const FIRST_LABEL_INDEX_TWO_STATES: u8 = 18;
-const FIRST_LABEL_INDEX_MULTI_STATE: u8 = 250;
-const MAX_LABEL_COLOURS: usize = 4;
+const MIN_CELL_PIXELS_FOR_GAP: f64 = 6.0;
+const MIN_CELL_PIXELS_FOR_GRID: f64 = 3.0;
+/// A block's shade and its heat are each rounded to one of this many levels.
+const LEVELS: usize = 256;
+const ROWS_PER_TASK: usize = 32;
+const MIN_BLOCKS_PER_TASK: usize = 1 << 14;
 
-/// The colours, grid and labels for drawing the frames of one picture or film.
+/// A colour in one word, with red in the lowest byte, and then green and blue.
+pub type PackedColour = u32;
+
+pub fn pack([red, green, blue]: Colour) -> PackedColour {
+    u32::from_le_bytes([red, green, blue, 0])
+}
+
+pub fn unpack(colour: PackedColour) -> Colour {
+    let [rgb @ .., _] = colour.to_le_bytes();
+    rgb
+}
+
+/// The blocks to draw, at one generation.
+#[derive(Clone, Copy)]
+pub struct CountedBlocks<'a> {
+    pub frame: Frame,
+    /// The result of `Frame::count_cells`.
+    pub counts: &'a [u32],
+    /// Each block's heat. It is empty for a still picture.
+    pub heat: &'a [f32],
+    pub contrast: Contrast,
+    pub generation: u64,
+}
+
+/// Everything that stays the same in all the frames of one picture or film.
 pub struct Rasteriser {
-    palette: Palette,
-    is_one_cell_per_block: bool,
-    pub has_hexagons: bool,
-    /// The colour indices of the grid's thin and bold lines, if there is a grid.
-    grid_colour_indices: Option<[u8; 2]>,
-    labels: Vec<Label>,
-    /// The distinct colours of the labels. A label whose colour did not fit in this list uses the
-    /// first.
-    label_colours: Vec<Colour>,
+    pub palette: Palette,
+    /// The colour for each level of heat and of shade: first for a block, and then for a single cell.
+    colours_by_level: [Vec<PackedColour>; 2],
+    has_grid: bool,
+    pub has_bold_lines: bool,
+    pub labels: Vec<Label>,
+    /// How many times larger the picture is than the viewer that its labels were made for.
+    pub label_scale: f64,
+    /// The board's cells and its edge, or `None` to draw no border.
+    pub board: Option<(Rect, Edge)>,
 }
 
 impl Rasteriser {
-    pub fn new(frame: Frame, style: &PictureStyle, rule: Rule) -> Self {
-        let (palette, labels) = (style.palette(rule), style.script.labels.clone());
-        let is_one_cell_per_block = frame.cells_per_pixel == 1;
-        let grid_colour_indices = match palette.states {
-            _ if !style.has_grid || (frame.pixels_per_cell as usize) < MIN_CELL_PIXELS_FOR_GRID => {
-                None
-            }
-            2 => Some(GRID_INDICES_TWO_STATES),
-            states => Some(GRID_INDICES_MULTI_STATE).filter(|free| states <= free[0].into()),
-        };
-        let mut label_colours = Vec::new();
-        for colour in labels.iter().map(|label| label.colour_against(&palette)) {
-            let has_room = label_colours.len() < MAX_LABEL_COLOURS
-                && palette.states <= FIRST_LABEL_INDEX_MULTI_STATE.into();
-            label_colours.extend((has_room && !label_colours.contains(&colour)).then_some(colour));
-        }
-        let has_hexagons = rule.is_hexagonal()
-            && f64::from(frame.pixels_per_cell) >= hexagons::MIN_PIXELS_PER_CELL;
+    /// Only a film has heat, so `is_film` saves a still picture from working out its colours.
+    pub fn new(style: &PictureStyle, rule: Rule, is_film: bool) -> Self {
+        let palette = style.palette(rule);
+        let heats = if is_film && palette.heat.is_some() { LEVELS } else { 1 };
+        let colours_by_level = [false, true].map(|is_single_cell| {
+            let share = |level: usize| level as f32 / (LEVELS - 1) as f32;
+            let colour =
+                |at| palette.colour(share(at % LEVELS), share(at / LEVELS), is_single_cell);
+            (0..heats * LEVELS).map(colour).map(pack).collect()
+        });
         Self {
             palette,
-            is_one_cell_per_block,
-            has_hexagons,
-            grid_colour_indices,
-            labels,
-            label_colours,
+            colours_by_level,
+            has_grid: style.has_grid,
+            has_bold_lines: true,
+            labels: style.script.labels.clone(),
+            label_scale: 1.0,
+            board: None,
         }
-    }
-
-    /// Writes the labels of `generation` on the `pixels` of `frame`.
-    pub fn add_labels(&self, pixels: &mut [u8], frame: Frame, generation: u64) {
-        let zoom = f64::from(frame.pixels_per_cell) / frame.cells_per_pixel as f64;
-        let mut canvas = Canvas { pixels, width: self.size(frame).0 as usize };
-        for label in &self.labels {
-            let Some(height) = label.visible_height_at(zoom, generation) else { continue };
-            let label_colour = self
-                .label_colours
-                .iter()
-                .position(|&label_colour| label_colour == label.colour_against(&self.palette));
-            let label_colour = label_colour.map_or(self.first_label_index(), |label_colour| {
-                self.first_label_index() + label_colour as u8
-            });
-            canvas.draw_text(&label.text, self.pixel_of(frame, label.point), height, label_colour);
-        }
-    }
-
-    fn first_label_index(&self) -> u8 {
-        if self.palette.states > 2 {
-            FIRST_LABEL_INDEX_MULTI_STATE
-        } else {
-            FIRST_LABEL_INDEX_TWO_STATES
-        }
-    }
-
-    /// The picture's width and height.
-    pub fn size(&self, frame: Frame) -> (u32, u32) {
-        if !self.has_hexagons {
-            return frame.size_in_pixels();
-        }
-        let [width, top] = self.pixel_of(frame, [frame.area.right() as f64, frame.area.y as f64]);
-        let [_, bottom] = self.pixel_of(frame, [0.0, frame.area.bottom() as f64]);
-        // The margin above the first row is repeated below the last.
-        (width as u32, (top + bottom) as u32)
-    }
-
-    /// Where a point of the board is in the picture. The middle of cell (0, 0) is (0.5, 0.5).
-    pub fn pixel_of(&self, frame: Frame, [x, y]: [f64; 2]) -> [f64; 2] {
-        let point = [x - frame.area.x as f64, y - frame.area.y as f64];
-        let [across, down] =
-            if self.has_hexagons { hexagons::screen_position_of(point) } else { point };
-        let (left, top) = self.corner_offset(frame);
-        let scale = f64::from(frame.pixels_per_cell) / frame.cells_per_pixel as f64;
-        [(across + left) * scale, (down + top) * scale]
-    }
-
-    /// How far the top-left corner of the frame's area is from the picture's corner, in widths of a
-    /// cell. It is zero for squares, but hexagons reach to the left of that corner and above it.
-    fn corner_offset(&self, frame: Frame) -> (f64, f64) {
-        if self.has_hexagons { (frame.area.height as f64 / 2.0, 0.15) } else { (0.0, 0.0) }
-    }
-
-    pub fn without_bold_lines(self) -> Self {
-        Self { grid_colour_indices: self.grid_colour_indices.map(|[thin, _]| [thin; 2]), ..self }
     }
 
     pub fn shows_heat(&self) -> bool {
-        self.palette.heat.is_some()
+        self.colours_by_level[0].len() > LEVELS
     }
 
-    /// Under a rule of more than two states, how many colour indices each state other than 0 has.
-    fn shades_per_state(&self) -> u8 {
-        if self.is_one_cell_per_block { 1 } else { (249 / (self.palette.states - 1)).max(1) as u8 }
-    }
-
-    /// The colour table, as red, green and blue bytes for each index in turn.
-    pub fn colour_table(&self) -> Vec<u8> {
-        let Self { palette, is_one_cell_per_block, .. } = self;
-        let colour = |colour_index: u8| match self.grid_colour_indices {
-            Some([thin, _]) if colour_index == thin => palette.grid,
-            Some([_, bold]) if colour_index == bold => palette.bold_grid(),
-            _ if let Some(&label_colour) = self
-                .label_colours
-                .get(usize::from(colour_index.wrapping_sub(self.first_label_index()))) =>
-            {
-                label_colour
-            }
-            _ if palette.states > 2 && colour_index > 0 => {
-                let (shades, step) = (self.shades_per_state(), colour_index - 1);
-                let shade = f32::from(step % shades + 1) / f32::from(shades);
-                mix(palette.dead, palette.of_state(step / shades + 1), shade)
-            }
-            _ if self.shows_heat() => {
-                let [shade, heat] =
-                    [colour_index / 16, colour_index % 16].map(|level| f32::from(level) / 15.0);
-                palette.colour(shade, heat, *is_one_cell_per_block)
-            }
-            _ => palette.colour(f32::from(colour_index) / 255.0, 0.0, *is_one_cell_per_block),
-        };
-        (0..=u8::MAX).flat_map(colour).collect()
-    }
-
-    /// The colour index of each pixel of `frame`, row by row. `heat` has each block's heat, or is
-    /// empty.
-    pub fn colour_indices(
+    /// Draws some `rows` of the pixels that `camera` sees. Cells that are not in `blocks` look dead.
+    pub fn draw(
         &self,
-        frame: Frame,
-        counts: &[u32],
-        heat: &[f32],
-        contrast: Contrast,
-    ) -> Vec<u8> {
-        let cells = (frame.cells_per_pixel as f32).powi(2);
-        let level = |share: f32, highest: f32| (share * highest + 0.5) as u8;
-        let colour_index = |(index, (&count, state)): (usize, (&u32, u8))| {
-            let shade = || contrast.shade_of_density(count as f32 / cells);
-            if self.palette.states > 2 && count > 0 {
-                let (shades, state) = (
-                    self.shades_per_state(),
-                    usize::from(state).min(self.palette.states - 1) as u8,
-                );
-                (state - 1) * shades + level(shade().sqrt(), shades.into()).max(1)
-            } else if self.shows_heat() {
-                let heat = heat.get(index).map_or(0.0, |&heat| contrast.damped_heat(heat, shade()));
-                16 * level(shade(), 15.0) + level(heat, 15.0)
+        camera: &Camera,
+        blocks: CountedBlocks,
+        rows: Range<u32>,
+    ) -> Vec<PackedColour> {
+        let width = camera.viewport[0] as usize;
+        let (colours, frame) = (self.block_colours(blocks), blocks.frame);
+        let mut pixels = vec![0; width * rows.len()];
+        pixels.par_chunks_mut(width * ROWS_PER_TASK).enumerate().for_each(|(task, pixels)| {
+            threads::allow_frames();
+            let top = rows.start as usize + task * ROWS_PER_TASK;
+            let mut band = Band { camera, frame, pixels, width, top };
+            if camera.shows_hexagons() {
+                self.draw_hexagons(&mut band, &colours);
             } else {
-                level(shade(), 255.0)
+                self.draw_squares(&mut band, &colours);
+                self.draw_lines(&mut band);
+                self.draw_surroundings(&mut band);
             }
-        };
-        let blocks = counts
-            .iter()
-            .zip(frame.commonest_states(counts))
-            .enumerate()
-            .map(colour_index)
-            .collect();
-        if self.has_hexagons {
-            self.as_hexagons(frame, blocks)
-        } else {
-            self.as_enlarged_squares(frame, blocks)
-        }
+        });
+        self.draw_labels(
+            Canvas { pixels: &mut pixels, width },
+            camera,
+            rows.start,
+            blocks.generation,
+        );
+        pixels
     }
 
-    fn as_hexagons(&self, frame: Frame, cells: Vec<u8>) -> Vec<u8> {
-        let ((width, height), (left, top)) = (self.size(frame), self.corner_offset(frame));
-        let scale = f64::from(frame.pixels_per_cell);
-        let gap = (frame.pixels_per_cell as usize >= MIN_CELL_PIXELS_FOR_GAP).then_some(0);
-        let line = self.grid_colour_indices.map(|[thin, _]| thin).or(gap);
-        let pixel = |index: u32| {
-            let [across, down] =
-                [index % width, index / width].map(|at| (f64::from(at) + 0.5) / scale);
-            let ((x, y), from_edge) =
-                hexagons::cell_at(hexagons::point_at([across - left, down - top]));
-            let cell = frame.block_index_of((frame.area.x + x, frame.area.y + y));
-            cell.map_or(0, |cell| line.filter(|_| from_edge * scale < 0.5).unwrap_or(cells[cell]))
+    fn block_colours(&self, blocks: CountedBlocks) -> Vec<PackedColour> {
+        let CountedBlocks { frame, counts, heat, contrast, .. } = blocks;
+        let density_of_one_cell = (frame.cells_per_pixel as f32).powi(-2);
+        let shade = |count: u32| contrast.shade_of_density(count as f32 * density_of_one_cell);
+        let live = frame.live_counts(counts);
+        if self.palette.states > 2 {
+            let colour = |(&count, state)| {
+                let colour = pack(self.palette.of_state(state));
+                blend(pack(self.palette.dead), colour, weight(shade(count).sqrt().into()))
+            };
+            return live.iter().zip(frame.commonest_states(counts)).map(colour).collect();
+        }
+        let colours = &self.colours_by_level[usize::from(frame.cells_per_pixel == 1)];
+        let level = |share: f32| usize::from((share * (LEVELS - 1) as f32 + 0.5) as u8);
+        let colour = |(index, &count): (usize, &u32)| {
+            let shade = shade(count);
+            let heat = heat.get(index).map_or(0, |&heat| level(contrast.damped_heat(heat, shade)));
+            colours[heat * LEVELS + level(shade)]
         };
-        (0..width * height).map(pixel).collect()
+        live.par_iter().with_min_len(MIN_BLOCKS_PER_TASK).enumerate().map(colour).collect()
     }
 
-    /// Draws each block as a square of `pixels_per_cell`, with any grid line or gap on its right
-    /// and bottom.
-    fn as_enlarged_squares(&self, frame: Frame, blocks: Vec<u8>) -> Vec<u8> {
-        let (scale, columns) = (frame.pixels_per_cell as usize, frame.blocks_across_and_down()[0]);
-        if scale == 1 {
-            return blocks;
-        }
-        // The colour index of any line or gap after a row or column. A bold line has the highest
-        // index, so `max` draws it on top where two lines cross.
-        let line_after = |cell: i64| match self.grid_colour_indices {
-            Some(lines) => Some(lines[usize::from((cell + 1) % BOLD_LINE_SPACING == 0)]),
-            None => (scale >= MIN_CELL_PIXELS_FOR_GAP).then_some(0),
+    /// Scales each row of blocks to the picture's width, and then mixes the rows that each row of
+    /// pixels covers. Under a hexagonal rule, each row lies half a block to the left of the one above.
+    fn draw_squares(&self, band: &mut Band, colours: &[PackedColour]) {
+        let (dead, columns) = (pack(self.palette.dead), band.frame.blocks_across_and_down()[0]);
+        let (camera, width, [left, top]) = (band.camera, band.width, band.corner());
+        let block_width = camera.pixels_per_cell() * band.frame.cells_per_pixel as f64;
+        let [slant, block_height] = camera.screen_position_of([0.0, block_width]);
+        let coverage_of_row = |row: i64| {
+            let left = left + slant * (row as f64 + 0.5);
+            Vec::from_iter((0..width).map(|x| coverage(x as f64 - left, block_width)))
         };
-        let mut pixels = Vec::with_capacity(blocks.len() * scale * scale);
-        for (y, row) in (frame.area.y..).zip(blocks.chunks(columns)) {
-            for below in (1..=scale).map(|down| line_after(y).filter(|_| down == scale)) {
-                for (x, &block) in (frame.area.x..).zip(row) {
-                    pixels.extend(std::iter::repeat_n(below.unwrap_or(block), scale - 1));
-                    pixels.push(below.max(line_after(x)).unwrap_or(block));
+        let upright = coverage_of_row(0);
+        let scale_row = |row: i64| {
+            let blocks = usize::try_from(row).ok().and_then(|row| colours.chunks(columns).nth(row));
+            let blocks = blocks.unwrap_or_default();
+            let colour = |column: i64| blocks.get(column as usize).copied().unwrap_or(dead);
+            let slanted = camera.is_hexagonal.then(|| coverage_of_row(row));
+            let pixels = slanted.as_ref().unwrap_or(&upright).iter();
+            (row, Vec::from_iter(pixels.map(|&(x, next)| blend(colour(x), colour(x + 1), next))))
+        };
+        // The last two rows that were scaled, with their numbers.
+        let mut scaled = [(i64::MIN, Vec::new()), (i64::MIN, Vec::new())];
+        for (y, pixels) in band.rows() {
+            let (row, next) = coverage(y - top, block_height);
+            if scaled[1].0 == row {
+                scaled.swap(0, 1);
+            } else if scaled[0].0 != row {
+                scaled[0] = scale_row(row);
+            }
+            pixels.copy_from_slice(&scaled[0].1);
+            if next > 0 {
+                scaled[1] = scale_row(row + 1);
+                for (pixel, &below) in pixels.iter_mut().zip(&scaled[1].1) {
+                    *pixel = blend(*pixel, below, next);
                 }
             }
         }
-        pixels
     }
+
+    fn draw_hexagons(&self, band: &mut Band, colours: &[PackedColour]) {
+        let (frame, [left, top], zoom) = (band.frame, band.corner(), band.camera.pixels_per_cell());
+        let ([line, _], strength) = self.line_style(zoom);
+        for (y, pixels) in band.rows() {
+            for (x, pixel) in pixels.iter_mut().enumerate() {
+                let place = [x as f64 - left, y - top].map(|pixels| (pixels + 0.5) / zoom);
+                let ((column, row), from_edge) = hexagons::cell_at(hexagons::point_at(place));
+                let cell = (frame.area.x + column, frame.area.y + row);
+                let is_beyond = |(board, _): (Rect, _)| !board.contains(Rect::of_cell(cell));
+                *pixel = match frame.block_index_of(cell) {
+                    _ if self.board.is_some_and(is_beyond) => pack(self.palette.outside),
+                    Some(at) => {
+                        blend(colours[at], line, weight(strength * (1.0 - from_edge * zoom)))
+                    }
+                    None => pack(self.palette.dead),
+                };
+            }
+        }
+    }
+
+    /// The colours of the thin and the bold lines between cells, and their strength from 0 to 1.
+    /// They fade in as a camera zooms in.
+    fn line_style(&self, zoom: f64) -> ([PackedColour; 2], f64) {
+        let Palette { dead, grid, .. } = self.palette;
+        let (colours, min_zoom) = match (self.has_grid, self.has_bold_lines) {
+            (true, true) => ([grid, self.palette.bold_grid()], MIN_CELL_PIXELS_FOR_GRID),
+            (true, false) => ([grid; 2], MIN_CELL_PIXELS_FOR_GRID),
+            (false, _) => ([dead; 2], MIN_CELL_PIXELS_FOR_GAP),
+        };
+        (colours.map(pack), (zoom + 1.0 - min_zoom).clamp(0.0, 1.0))
+    }
+
+    /// Draws a line one pixel wide along the left and the top of each cell.
+    fn draw_lines(&self, band: &mut Band) {
+        let (zoom, area, corner) = (band.camera.pixels_per_cell(), band.frame.area, band.corner());
+        let (colours, strength) = self.line_style(zoom);
+        if strength == 0.0 || band.camera.is_hexagonal {
+            return;
+        }
+        // How much of the pixel that starts at `at` a line covers, and whether that line is bold.
+        let line_in = |at: f64, axis: usize| {
+            let nearest = ((at - corner[axis]) / zoom).round();
+            let cover = 1.0 - (corner[axis] + nearest * zoom - at).abs();
+            let cell = [area.x, area.y][axis].saturating_add(nearest as i64);
+            (weight(strength * cover), cell % BOLD_LINE_SPACING == 0)
+        };
+        let columns = (0..band.width).map(|x| (x, line_in(x as f64, 0)));
+        let columns = Vec::from_iter(columns.filter(|(_, (cover, _))| *cover > 0));
+        for (y, pixels) in band.rows() {
+            let row = line_in(y, 1);
+            // The bold lines go on top.
+            for (colour, is_bold) in colours.into_iter().zip([false, true]) {
+                if row.0 > 0 && row.1 == is_bold {
+                    pixels.iter_mut().for_each(|pixel| *pixel = blend(*pixel, colour, row.0));
+                }
+                for &(x, (cover, _)) in columns.iter().filter(|(_, line)| line.1 == is_bold) {
+                    pixels[x] = blend(pixels[x], colour, cover);
+                }
+            }
+        }
+    }
+
+    /// Draws the border and the background in the pixels that lie wholly outside the board.
+    fn draw_surroundings(&self, band: &mut Band) {
+        let Some((board, edge)) = self.board else { return };
+        let (camera, Border { dashes: [dash, spacing], is_double }) = (band.camera, edge.into());
+        let [start, end] = [(board.x, board.y), (board.right(), board.bottom())]
+            .map(|cell| camera.point_at(camera.pixel_of(cell)));
+        let [border, outside] = [self.palette.border, self.palette.outside].map(pack);
+        for (y, pixels) in band.rows() {
+            // The middle of the row's first pixel, along the board's own axes.
+            let first = camera.point_at([0.5, y + 0.5]);
+            let beyond = |at: f64, axis: usize| (start[axis] - at).max(at - end[axis]);
+            let is_outside = |distance: f64| distance > 0.499;
+            let down = beyond(first[1], 1);
+            let paint = |(x, pixel): (usize, &mut PackedColour)| {
+                let across = beyond(first[0] + x as f64, 0);
+                let distance = across.max(down);
+                if is_outside(distance) {
+                    let along = if across > down {
+                        first[1] - start[1]
+                    } else {
+                        first[0] + x as f64 - start[0]
+                    };
+                    let line = (distance / BORDER_WIDTH) as u32;
+                    let is_line = line == 0 || is_double && line == 2;
+                    let is_dash = is_line && along.abs() % f64::from(spacing) < f64::from(dash);
+                    *pixel = if is_dash { border } else { outside };
+                }
+            };
+            let ends = [0, pixels.len() - 1].map(|x| beyond(first[0] + x as f64, 0));
+            if ends.into_iter().chain([down]).any(is_outside) {
+                pixels.iter_mut().enumerate().for_each(paint);
+            }
+        }
+    }
+
+    /// `canvas` has the rows of the picture from `top` on.
+    pub fn draw_labels(
+        &self,
+        mut canvas: Canvas<PackedColour>,
+        camera: &Camera,
+        top: u32,
+        generation: u64,
+    ) {
+        for label in &self.labels {
+            let zoom = camera.pixels_per_cell() / self.label_scale;
+            let Some(height) = label.visible_height_at(zoom, generation) else { continue };
+            let [x, y] = camera.pixel_of_point(label.point).map(|at| at.clamp(-1e9, 1e9).round());
+            let colours = [self.palette.dead, label.colour_against(&self.palette)].map(pack);
+            let middle = [x, y - f64::from(top)];
+            canvas.draw_outlined_text(&label.text, middle, height * self.label_scale, colours);
+        }
+    }
+}
+
+/// Some whole rows of a picture, which one thread draws.
+struct Band<'a> {
+    camera: &'a Camera,
+    frame: Frame,
+    pixels: &'a mut [PackedColour],
+    width: usize,
+    /// The number of the band's first row in the picture.
+    top: usize,
+}
+
+impl Band<'_> {
+    /// Where the top-left corner of the frame's first block is in the picture.
+    fn corner(&self) -> [f64; 2] {
+        self.camera.pixel_of((self.frame.area.x, self.frame.area.y))
+    }
+
+    /// Each row's number in the picture, and its pixels.
+    fn rows(&mut self) -> impl Iterator<Item = (f64, &mut [PackedColour])> {
+        (self.top..).map(|y| y as f64).zip(self.pixels.chunks_mut(self.width))
+    }
+}
+
+/// For a pixel that starts `offset` pixels into a row of blocks that are `block_size` pixels each:
+/// the first block that it covers, and the weight of the next block.
+fn coverage(offset: f64, block_size: f64) -> (i64, u32) {
+    let block = (offset / block_size + 1e-4).floor().clamp(-1e9, 1e9);
+    (block as i64, weight(offset + 1.0 - (block + 1.0) * block_size))
+}
+
+/// Turns a share from 0 to 1 into a weight for `blend`.
+fn weight(share: f64) -> u32 {
+    ((share * 256.0 + 0.5) as u32).min(256)
+}
+
+/// The colour that is `weight` / 256 of the way from `from` to `to`. Red and blue are mixed by one
+/// multiplication, since the green byte between them leaves room for the product.
+#[inline]
+fn blend(from: PackedColour, to: PackedColour, weight: u32) -> PackedColour {
+    let mix = |mask: u32| {
+        ((from & mask) * (256 - weight) + (to & mask) * weight + (mask & 0x80_8080)) >> 8 & mask
+    };
+    mix(0xff_00ff) | mix(0x00_ff00)
 }

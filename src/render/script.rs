@@ -1,13 +1,21 @@
 //! Reads LifeViewer scripts. These are commands between `[[` and `]]` in a pattern's comments,
 //! which say how to show the pattern, such as `[[ ZOOM 8 THEME Inverse AUTOSTART ]]`. An unknown or
-//! malformed command is ignored.
+//! malformed command is ignored, and its name is kept for a notice.
 
 use super::Theme;
+use super::flight::{Flight, Viewpoint, Waypoint};
 use super::palette::{Colour, Palette};
 use crate::{Board, Notes, Rect, Result};
 
 const MAX_LABELS: usize = 1000;
 const MAX_LABEL_CHARACTERS: usize = 200;
+const MAX_WAYPOINTS: usize = 1000;
+const MAX_PAUSE_SECONDS: f64 = 60.0;
+/// The notice of ignored commands names at most this many.
+const MAX_IGNORED_COMMANDS: usize = 8;
+const MAX_COMMAND_LETTERS: usize = 24;
+/// LifeViewer's own speed, for which waypoints are timed unless the script gives a `GPS`.
+const STEPS_PER_SECOND_WITH_WAYPOINTS: u64 = 60;
 /// The side of a viewer whose script gives no WIDTH or HEIGHT, in pixels.
 const DEFAULT_VIEWER_SIDE_PIXELS: f64 = 560.0;
 
@@ -48,6 +56,8 @@ pub struct Script {
     /// How far the view moves in each generation, in cells.
     pub view_velocity: Option<[f64; 2]>,
     pub auto_fits_view: bool,
+    /// The waypoints of `T` and `PAUSE`. It has none if the script has neither command.
+    pub flight: Flight,
 
     pub theme: Option<Theme>,
     pub colours: Vec<(ColourTarget, Colour)>,
@@ -62,6 +72,9 @@ pub struct Script {
     pub first_generation: u64,
     pub loop_generation: Option<u64>,
     pub stop_generation: Option<u64>,
+
+    /// The names of the commands that gpulife lacks or could not read.
+    ignored_commands: Vec<String>,
 }
 
 /// What a `COLOR` command sets the colour of.
@@ -134,10 +147,17 @@ impl Script {
             words: &words,
             pattern_bounds,
             next_label,
-            is_in_later_waypoint: false,
+            is_in_point_of_interest: false,
+            is_eased: true,
         };
         while let Some(command) = reader.next_word() {
-            reader.read_command(command);
+            if reader.read_command(command).is_none() {
+                reader.note_ignored(command);
+            }
+        }
+        if !reader.script.flight.waypoints.is_empty() {
+            reader.script.flight.viewer_size = reader.script.viewer_size();
+            reader.script.steps_per_second.get_or_insert(STEPS_PER_SECOND_WITH_WAYPOINTS);
         }
         // LifeViewer's background is dark by default, so a script's colours need a dark theme
         // unless it names another.
@@ -152,13 +172,27 @@ impl Script {
     pub fn view(&self, pattern: Rect) -> Option<Rect> {
         let (centre, fitted) = (self.centre?, pattern.grown(8));
         let cells = |axis: usize| match self.zoom {
-            Some(zoom) => {
-                (self.viewer_size_pixels[axis].unwrap_or(DEFAULT_VIEWER_SIDE_PIXELS) / zoom).ceil()
-            }
+            Some(zoom) => (self.viewer_size()[axis] / zoom).ceil(),
             None => [fitted.width, fitted.height][axis] as f64,
         };
         let [x, y] = [0, 1].map(|axis| (centre[axis] - cells(axis) / 2.0).round() as i64);
         Some(Rect::new(x, y, cells(0) as u64, cells(1) as u64))
+    }
+
+    fn viewer_size(&self) -> [f64; 2] {
+        self.viewer_size_pixels.map(|side| side.unwrap_or(DEFAULT_VIEWER_SIDE_PIXELS))
+    }
+
+    /// Tells the user which commands have no effect, if there are any.
+    pub fn notice(&self) -> Option<String> {
+        let names = self.ignored_commands.join(", ");
+        (!names.is_empty())
+            .then(|| format!("gpulife ignores these commands in the pattern's script: {names}"))
+    }
+
+    /// The generation at which the script has nothing more to show, if there is one.
+    pub fn end(&self) -> Option<u64> {
+        self.last_generation().or(self.flight.waypoints.last().map(|waypoint| waypoint.generation))
     }
 
     /// How far the view has moved by `generation`, in cells.
@@ -214,28 +248,63 @@ struct ScriptReader<'a> {
     pattern_bounds: Rect,
     /// The style of the next label.
     next_label: Label,
-    /// Whether the reader has passed into a later waypoint of a LifeViewer animation. gpulife does
-    /// not play animations, so from there on it ignores the commands for the camera, theme and
-    /// speed.
-    is_in_later_waypoint: bool,
+    /// Whether the reader is in a `POI`, a view that LifeViewer shows only on request.
+    is_in_point_of_interest: bool,
+    /// Whether the camera eases into and out of the next waypoints.
+    is_eased: bool,
 }
 
 impl<'a> ScriptReader<'a> {
-    /// Reads the arguments of `command`, and updates the script. Returns `None` if they are
-    /// malformed.
+    /// Reads the arguments of `command`, and updates the script. Returns `None` if it ignores
+    /// the command.
     fn read_command(&mut self, command: &str) -> Option<()> {
         let Rect { x, y, width, height } = self.pattern_bounds;
         let middle = [x as f64 + width as f64 / 2.0, y as f64 + height as f64 / 2.0];
         match command {
-            "T" => self.is_in_later_waypoint |= self.read_number()? > 0.0,
-            "PAUSE" | "POI" => self.is_in_later_waypoint = true,
+            "T" => {
+                let generation = self.read_generation()?;
+                if generation > self.script.first_generation {
+                    let waypoint = self.add_waypoint(middle)?;
+                    waypoint.generation = waypoint.generation.max(generation);
+                }
+            }
+            "PAUSE" => {
+                let seconds = self.read_number()?.clamp(0.0, MAX_PAUSE_SECONDS);
+                self.add_waypoint(middle)?.pause_seconds = seconds;
+            }
+            "LINEAR" | "BEZIER" => {
+                self.parse_next_word(|word| {
+                    ["ALL", "X", "Y", "ZOOM"].contains(&word).then_some(())
+                });
+                self.is_eased = command == "BEZIER";
+                if let Some(waypoint) = self.script.flight.waypoints.last_mut() {
+                    waypoint.is_eased = self.is_eased;
+                }
+            }
+            "POI" => {
+                self.is_in_point_of_interest = true;
+                return None;
+            }
             "X" | "Y" | "ZOOM" | "Z" | "THEME" | "GPS" | "STEP" | "AUTOFIT"
-                if self.is_in_later_waypoint => {}
+                if self.is_in_point_of_interest => {}
+            "THEME" | "GPS" | "AUTOFIT" if !self.script.flight.waypoints.is_empty() => {
+                self.parse_next_word(|_| (command == "THEME").then_some(()));
+                return None;
+            }
             "X" | "Y" => {
                 let (axis, offset) = (usize::from(command == "Y"), self.read_number()?);
-                self.script.centre.get_or_insert(middle)[axis] = middle[axis] + offset;
+                match self.script.flight.waypoints.last_mut() {
+                    Some(waypoint) => waypoint.viewpoint.offset[axis] = middle[axis] + offset,
+                    None => self.script.centre.get_or_insert(middle)[axis] = middle[axis] + offset,
+                }
             }
-            "ZOOM" | "Z" => self.script.zoom = Some(self.read_zoom()?),
+            "ZOOM" | "Z" => {
+                let zoom = self.read_zoom()?;
+                match self.script.flight.waypoints.last_mut() {
+                    Some(waypoint) => waypoint.viewpoint.zoom = zoom,
+                    None => self.script.zoom = Some(zoom),
+                }
+            }
             "WIDTH" => {
                 self.script.viewer_size_pixels[0] = Some(self.read_number()?.clamp(64.0, 4096.0))
             }
@@ -268,15 +337,61 @@ impl<'a> ScriptReader<'a> {
 
             "AUTOSTART" => self.script.starts_running = self.read_on_or_off(),
             "GPS" => self.script.steps_per_second = Some(self.read_number()?.max(1.0) as u64),
-            "STEP" => self.script.generations_per_step = Some(self.read_number()?.max(1.0) as u64),
+            "STEP" => {
+                let step = Some(self.read_number()?.max(1.0) as u64);
+                match self.script.flight.waypoints.last_mut() {
+                    Some(waypoint) => waypoint.generations_per_step = step,
+                    None => self.script.generations_per_step = step,
+                }
+            }
             "LOOP" => self.script.loop_generation = self.read_later_generation(),
             "STOP" => self.script.stop_generation = self.read_later_generation(),
-            _ => {}
+            _ => return None,
         }
         if self.script.zoom.is_some() || self.script.view_velocity.is_some() {
             self.script.centre.get_or_insert(middle);
         }
         Some(())
+    }
+
+    /// Adds a waypoint that is like the last one, for the commands that follow to change. Before the
+    /// first, it adds the view that the script starts with. `middle` is the middle of the pattern.
+    fn add_waypoint(&mut self, middle: [f64; 2]) -> Option<&mut Waypoint> {
+        let (script, fitted) = (&mut self.script, self.pattern_bounds.grown(8));
+        let last = script.flight.waypoints.last().copied().unwrap_or_else(|| {
+            let [width, height] = script.viewer_size();
+            let zoom = (width / fitted.width as f64).min(height / fitted.height as f64);
+            let (offset, zoom) = (script.centre.unwrap_or(middle), script.zoom.unwrap_or(zoom));
+            let start =
+                Waypoint::at(Viewpoint { cell: (0, 0), offset, zoom }, script.first_generation);
+            script.flight.waypoints.push(start);
+            Waypoint { generations_per_step: script.generations_per_step, ..start }
+        });
+        self.is_in_point_of_interest = false;
+        if script.flight.waypoints.len() > MAX_WAYPOINTS {
+            return None;
+        }
+        script.flight.waypoints.push(Waypoint {
+            pause_seconds: 0.0,
+            is_eased: self.is_eased,
+            ..last
+        });
+        script.flight.waypoints.last_mut()
+    }
+
+    /// Keeps `word` for the notice, unless it is only an argument. Pasting has a warning of its own.
+    fn note_ignored(&mut self, word: &str) {
+        let names = &mut self.script.ignored_commands;
+        let is_command = word.len() <= MAX_COMMAND_LETTERS
+            && word.bytes().all(|letter| letter.is_ascii_uppercase())
+            && !["ON", "OFF", "ALL"].contains(&word)
+            && !word.starts_with("PASTE");
+        if is_command
+            && names.len() < MAX_IGNORED_COMMANDS
+            && !names.iter().any(|name| name == word)
+        {
+            names.push(word.to_owned());
+        }
     }
 
     fn read_theme(&mut self) -> Option<()> {
@@ -393,7 +508,24 @@ mod tests {
             (Some(104), Some(150), [-2.0, 2.0])
         );
         assert_eq!((script.steps_per_second, script.generations_per_step), (Some(12), Some(30)));
-        assert!(script.starts_running);
+        assert!(
+            script.starts_running && script.notice().unwrap().ends_with(": THUMBNAIL, THUMBSIZE")
+        );
+    }
+
+    #[test]
+    fn a_waypoint_keeps_what_it_does_not_change() {
+        let script =
+            parse("[[ ZOOM 2 LINEAR ALL T 40 X 8 STEP 4 PAUSE 2 ZOOM 8 POI X 99 T 60 Y -4 ]]");
+        let at = |generation, seconds| {
+            let Viewpoint { offset, zoom, .. } =
+                script.flight.viewpoint_at(generation, seconds, 0.0).unwrap();
+            [offset[0], offset[1], zoom].map(|number| (number * 1e6).round() / 1e6)
+        };
+        assert_eq!([at(100, 0.0), at(120, 0.0)], [[12.0, 23.0, 2.0], [16.0, 23.0, 2.0]]);
+        assert_eq!([at(140, 1.0), at(999, 0.0)], [[20.0, 23.0, 4.0], [20.0, 19.0, 8.0]]);
+        assert_eq!((script.flight.step_from(150), script.flight.pause_at(140)), (Some(4), 2.0));
+        assert_eq!((script.zoom, script.end()), (Some(2.0), Some(160)));
     }
 
     #[test]
@@ -411,10 +543,12 @@ mod tests {
 
         #[test]
         fn any_script_gives_a_view_with_cells_in_it(
-            text in "((ZOOM|X|LABEL|COLOR|LOOP|WIDTH|TRACK|THEME|-?[0-9]{1,12}|1/0|nan|\"é|\"|#é0000) ){0,30}",
+            text in "((ZOOM|X|T|PAUSE|LABEL|COLOR|LOOP|WIDTH|TRACK|THEME|-?[0-9]{1,12}|1/0|nan|\"é|\"|#é0000) ){0,30}",
         ) {
             let script = parse(&format!("[[ {text} ]]"));
             prop_assert!(script.view(Rect::default()).is_none_or(|view| view.area() > 0));
+            let viewpoint = script.flight.viewpoint_at(105, 0.5, 0.0);
+            prop_assert!(viewpoint.is_none_or(|it| it.zoom > 0.0 && it.offset[0].is_finite()));
             prop_assert!(script.last_generation().is_none_or(|last| last >= 100));
         }
     }

@@ -245,7 +245,7 @@ pub fn read_all_cells(universe: &dyn Universe, area: Rect) -> Result<Cells> {
 }
 
 /// `other` as a `U`, if it is one. Universes of one kind have faster ways to compare and copy.
-fn downcast<U: Universe>(other: &dyn Universe) -> Option<&U> {
+pub fn downcast<U: Universe>(other: &dyn Universe) -> Option<&U> {
     (other as &dyn Any).downcast_ref()
 }
 

@@ -21,6 +21,7 @@ mod simd;
 mod split;
 mod statistics;
 mod survey;
+mod video;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -1,4 +1,4 @@
-//! How PNG and GIF files look.
+//! How pictures and GIFs look.
 
 use std::fs::File;
 use std::io::BufReader;
@@ -21,6 +21,13 @@ impl Image {
 
     fn at(&self, x: usize, y: usize) -> Colour {
         self.pixels[y * self.width + x]
+    }
+
+    /// The first and the last column that have `colour`.
+    fn columns_with(&self, colour: Colour) -> (usize, usize) {
+        let found = self.pixels.iter().enumerate().filter(|(_, pixel)| **pixel == colour);
+        let columns = found.map(|(index, _)| index % self.width);
+        (columns.clone().min().unwrap(), columns.max().unwrap())
     }
 
     fn size(&self) -> (usize, usize) {
@@ -53,9 +60,9 @@ fn gif(options: &str) -> (Vec<Image>, u16) {
 fn a_picture_takes_a_view_a_cell_size_a_theme_and_a_grid() {
     let picture = png("blinker -g 0 --view -12,-2,20,5 --cell-size 4 --theme light --grid");
     assert_eq!(picture.size(), (80, 20));
-    assert_eq!([picture.at(48, 8), picture.at(48, 4)], [[0; 3], [255; 3]]);
-    let [thin, bold] = [3, 7].map(|x| picture.at(x, 0)[0]);
-    assert!(bold < thin && thin < 255 && picture.at(47, 0)[0] == bold);
+    assert_eq!([picture.at(49, 9), picture.at(49, 5)], [[0; 3], [255; 3]]);
+    let [thin, bold] = [4, 8].map(|x| picture.at(x, 1)[0]);
+    assert!(bold < thin && thin < 255 && picture.at(48, 1)[0] == bold);
 }
 
 #[test]
@@ -71,6 +78,11 @@ fn bad_picture_options_are_refused_before_the_run() {
         ("--view 0,0,0,5 -o out.png", "such as -40,-30,80,60"),
         ("--view 500,0,5,5 --size 100 -o out.png", "no cell of the board"),
         ("--frame-delay 1 -o out.gif", "20..=60000"),
+        ("--end-view 0,0,5,5 -o out.png", "need -o FILE.gif"),
+        ("--end-view 500,0,5,5 --size 100 -o out.gif", "no cell of the board"),
+        ("--end-view 0,0,5,5 --film-from 2 --arrive-at 2 -o out.gif", "after the film's start"),
+        ("--film-from 5 -o out.gif", "ends before --film-from"),
+        ("--resolution 5000x10 -o out.mp4", "such as 1280x720"),
     ] {
         let folder = Folder::new();
         let refusal = folder.run(&format!("run glider -g 4 {options}")).code(2);
@@ -146,4 +158,36 @@ fn hexagons_lean_so_that_each_touches_its_six_neighbours() {
     // The first cell of each row is half a cell to the left of the one above.
     assert!([(45, 12), (35, 29), (25, 46), (15, 64)].into_iter().all(|(x, y)| is_alive(x, y)));
     assert!(!is_alive(15, 12) && !is_alive(65, 12));
+}
+
+#[test]
+fn a_picture_needs_no_generations() {
+    assert!(png("glider") == png("glider -g 0") && png("glider") != png("glider -g 1"));
+    Folder::new().run("run glider -o out.gif").code(2);
+}
+
+#[test]
+fn a_flight_zooms_evenly_and_stays_where_it_arrives() {
+    let views = "--view -31,-31,64,64 --end-view -7,-7,16,16 --resolution 64x64";
+    let (frames, _) = gif(&format!("block -g 16 {views} --film-from 10 --arrive-at 12 --every 1"));
+    let columns = Vec::from_iter(frames.iter().map(|frame| frame.columns_with([0, 255, 0])));
+    assert_eq!(columns[..3], [(31, 32), (30, 33), (28, 35)]);
+    assert!(frames.len() == 7 && frames[2] == frames[6]);
+}
+
+#[test]
+fn a_scripts_waypoints_set_a_films_camera_steps_pauses_and_length() {
+    let folder = Folder::new();
+    let script = "WIDTH 64 HEIGHT 64 ZOOM 1 GPS 10 STARS T 8 X 10 STEP 4 PAUSE 0.3 ZOOM 4 ANGLE 9";
+    folder.write("post.rle", &format!("#C [[ {script} ]]\nx = 2, y = 2\n2o$2o!"));
+    let (frames, delay) = gif(&folder.path("post.rle").display().to_string());
+    assert_eq!((frames.len(), delay), (3 + 3, 10));
+    let columns = [0, 1, 2].map(|index| frames[index].columns_with([0, 255, 0]));
+    assert_eq!(columns, [(31, 32), (26, 27), (21, 22)]);
+    // At 4 pixels a cell, the block is out of view.
+    assert!(frames[3] != frames[2] && frames[5].pixels.iter().all(|&pixel| pixel == [0; 3]));
+
+    let run = folder.run("run post.rle -o a.png -o b.gif").success();
+    let said = String::from_utf8_lossy(&run.get_output().stderr);
+    assert!(said.lines().count() == 1 && said.trim().ends_with("script: STARS, ANGLE"), "{said}");
 }

@@ -62,7 +62,6 @@ pub fn apply(model: &mut Model, action: FileAction) {
                 apply(model, present);
             }
         }
-        FileAction::AskForExport => model.dialog = Some(Dialog::Export(ExportForm::new(state))),
         FileAction::AskToDeletePart(path) => model.dialog = Some(Dialog::DeletePart(path)),
         FileAction::DeletePart(path) => match files::remove_file(&path) {
             Ok(()) => state.file_changes += 1,
@@ -70,6 +69,9 @@ pub fn apply(model: &mut Model, action: FileAction) {
                 state.show_error(format!("cannot delete {}: {error}", wording::file(&path)))
             }
         },
+        FileAction::AskForExport => {
+            model.dialog = Some(Dialog::Export(ExportForm::new(state).into()))
+        }
         FileAction::PostponeRecovery => state.recoverable.clear(),
         FileAction::Quit => {
             model.send(Command::KeepRecoveryCopy(None));

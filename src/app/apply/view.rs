@@ -15,13 +15,15 @@ const ARROW_PAN: f64 = 0.1;
 const FLY_TO_MARGIN: i64 = 16;
 
 pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewAction) {
-    use ViewAction::{CentreOn, Drag, FitBoard, FlyTo, Pan, Zoom, ZoomIn, ZoomOut};
+    use ViewAction::{CentreOn, Drag, FitBoard, FlyTo, Pan, ShowViewpoint, Zoom, ZoomIn, ZoomOut};
     let (status, view) = (&state.status, &mut state.view);
     let (board, middle) = (status.board_rect(), view.camera.viewport.map(|length| length / 2.0));
-    // Moving the view by hand ends any tracking. Zooming ends only auto-fit.
+    // Moving the view by hand ends any tracking. Zooming ends only the kinds that set the zoom.
     view.tracking.take_if(|tracking| match action {
-        FlyTo(_) | CentreOn(_) | Pan(..) | Drag(_) | FitBoard => true,
-        ZoomIn | ZoomOut | Zoom { .. } => *tracking == Tracking::AutoFit,
+        FlyTo(_) | CentreOn(_) | ShowViewpoint(_) | Pan(..) | Drag(_) | FitBoard => true,
+        ZoomIn | ZoomOut | Zoom { .. } => {
+            matches!(tracking, Tracking::AutoFit | Tracking::Waypoints)
+        }
         _ => false,
     });
     if matches!(
@@ -49,6 +51,7 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
             view.glide = None;
             view.pending_position = Some(([x as f64 + 0.5, y as f64 + 0.5], None));
         }
+        ViewAction::ShowViewpoint(viewpoint) => view.show(viewpoint),
         ViewAction::ZoomIn => view.camera.zoom_about(middle, 2.0, board),
         ViewAction::ZoomOut => view.camera.zoom_about(middle, 0.5, board),
         ViewAction::Zoom { pivot, factor } => view.camera.zoom_about(pivot, factor, board),

@@ -13,7 +13,7 @@ mod widgets;
 
 use std::path::{Path, PathBuf};
 
-use egui::{Frame, Id, Modal, Ui};
+use egui::{Align2, Area, Frame, Id, Modal, Ui};
 use itertools::Itertools;
 
 use super::action::{Action, Actions, FileAction, FilePurpose, ViewAction};
@@ -37,7 +37,7 @@ pub enum Dialog {
     NewBoard(NewBoard),
     Rule(RuleField),
     Grid(GridFields),
-    Export(ExportForm),
+    Export(Box<ExportForm>),
     Notes(NotesForm),
     KeepPart(PartForm),
     DeletePart(PathBuf),
@@ -60,10 +60,26 @@ pub enum Dialog {
 impl Dialog {
     /// Shows the dialog, and returns whether it should close.
     pub fn show(&mut self, context: &egui::Context, state: &State, actions: &mut Actions) -> bool {
+        if let Self::Export(form) = self
+            && form.is_banner()
+        {
+            let banner = Area::new(Id::unique("flight")).anchor(Align2::CENTER_TOP, [0.0, 48.0]);
+            banner.show(context, |ui| {
+                let contents =
+                    |ui: &mut Ui| ui.horizontal_wrapped(|ui| form.show_banner(ui, state, actions));
+                Frame::popup(ui.style()).inner_margin(8).show(ui, contents)
+            });
+            return false;
+        }
         let modal = Modal::new(Id::unique(std::mem::discriminant(self)))
             .frame(Frame::window(&context.global_style()))
             .show(context, |ui| self.show_contents(ui, state, actions));
         modal.inner || modal.should_close()
+    }
+
+    /// Whether the dialog keeps the mouse and the keys from the board.
+    pub fn is_modal(&self) -> bool {
+        !matches!(self, Self::Export(form) if form.is_banner())
     }
 
     fn show_contents(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) -> bool {
@@ -86,7 +102,10 @@ impl Dialog {
                 confirm_or_cancel(ui, "Change", action, actions)
             }
             Self::Export(form) => {
-                let action = form.show(ui).map(FilePurpose::Export).map(FileAction::Choose);
+                let action = form
+                    .show(ui, state, actions)
+                    .map(|it| FilePurpose::Export(it.into()))
+                    .map(FileAction::Choose);
                 confirm_or_cancel(ui, "Export", action, actions)
             }
             Self::Notes(form) => {

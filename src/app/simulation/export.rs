@@ -1,50 +1,44 @@
-//! What the user asks for in the Export dialog, and the recording of a GIF.
+//! What the user asks for in the Export dialog.
 
-use std::path::Path;
+use std::sync::Arc;
 
-use crate::platform::control::Control;
 use crate::render::PictureStyle;
-use crate::render::animation::Animation;
-use crate::run::Runner;
-use crate::{Board, Result};
+use crate::render::film::{FilmFormat, FilmPlan};
+use crate::render::flight::Flight;
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Export {
     pub style: PictureStyle,
-    /// The length of an animated GIF, or `None` for a still PNG.
-    pub film: Option<FilmLength>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct FilmLength {
+    /// A film's format, or `None` for a still PNG.
+    pub format: Option<FilmFormat>,
+    /// A film's length.
     pub generations: u64,
-    /// Generations from one frame to the next.
-    pub every: u64,
+    /// Where the camera starts and ends, if it flies. The waypoints' generations do not matter.
+    pub flight: Option<Flight>,
 }
 
 impl Export {
     pub fn extension(&self) -> &'static str {
-        if self.film.is_some() { "gif" } else { "png" }
+        self.format.map_or("png", FilmFormat::extension)
     }
-}
 
-impl FilmLength {
-    /// Runs `board` on from its present generation, and writes the frames to `path` as a GIF.
-    pub fn record(
-        self,
-        mut board: Board,
-        path: &Path,
-        style: PictureStyle,
-        control: Control,
-    ) -> Result<()> {
-        let (mut animation, end) =
-            (Animation::new(path, &board, style)?, board.generation_after(self.generations)?);
-        animation.add_frame(&board)?;
-        while board.generation() < end {
-            let next_frame = board.generation().saturating_add(self.every).min(end);
-            Runner::new(&mut board, control).run_to(next_frame)?;
-            animation.add_frame(&board)?;
+    /// The plan for a film that starts at `first_generation`, or `None` for a still picture.
+    pub fn film_plan(&self, first_generation: u64) -> Option<FilmPlan> {
+        let (mut style, last) =
+            (self.style.clone(), first_generation.saturating_add(self.generations));
+        if let Some(mut flight) = self.flight.clone() {
+            for (waypoint, generation) in flight.waypoints.iter_mut().zip([first_generation, last])
+            {
+                waypoint.generation = generation;
+            }
+            Arc::make_mut(&mut style.script).flight = flight;
         }
-        animation.finish(&board)
+        Some(FilmPlan {
+            format: self.format?,
+            style,
+            first_generation,
+            last_generation: Some(last),
+            is_aligned: false,
+        })
     }
 }

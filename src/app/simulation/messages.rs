@@ -45,7 +45,7 @@ pub enum Command {
     /// Asks for the board's part of a link. The answer is `Event::Shared`.
     Share,
     ExportGraph(PathBuf),
-    Export(PathBuf, Export),
+    Export(PathBuf, Box<Export>),
     StopFilming,
 
     /// Adds these cells to the present pencil stroke, in this state.

@@ -53,7 +53,7 @@ pub use cycle_detector::Periodicity;
 pub use document::ScriptOrigin;
 use document::{Document, StoredDocument};
 pub use edits::UserEdit;
-pub use export::{Export, FilmLength};
+pub use export::Export;
 use long_work::LongWork;
 pub use long_work::WorkProgress;
 use messages::Mailbox;

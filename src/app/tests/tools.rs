@@ -6,6 +6,7 @@ use egui_kittest::kittest::Queryable;
 
 use super::driver::{Window, left_button};
 use crate::Rect;
+use crate::app::action::ViewAction;
 
 #[test]
 fn the_tools_draw_select_and_pan() {
@@ -187,6 +188,41 @@ fn two_gliders_are_set_to_make_a_block_and_filmed() {
     );
     assert_eq!(film.into_iter().count(), 61);
     window.wait_for(0, 10);
+}
+
+#[test]
+fn a_flight_is_taken_from_the_screen_previewed_and_filmed() {
+    let mut window = Window::open(Some("block"));
+    let zoom = |window: &mut Window| window.state().view.camera.pixels_per_cell();
+    let first = zoom(&mut window);
+    window.key(Modifiers::COMMAND, Key::E);
+    window.choose("a flight from here");
+    (0..2).for_each(|_| window.act(ViewAction::ZoomOut));
+    window.choose_each(&["End here", "Preview"]);
+    window.wait(|window| (first / 3.0..first / 1.5).contains(&zoom(window)));
+    window.choose_each(&["Back", "Export"]);
+    let path = window.answer_with_path("flight.gif");
+    window.wait_for_text("Exported");
+    let film = gif::Decoder::new(std::fs::File::open(path).unwrap()).unwrap();
+    let lit =
+        |frame: Result<gif::Frame, _>| frame.unwrap().buffer.iter().filter(|&&it| it > 0).count();
+    let lit = Vec::from_iter(film.into_iter().map(lit));
+    assert!(lit[0] > 8 * lit[lit.len() - 1] && lit[lit.len() - 1] > 0, "{lit:?}");
+}
+
+#[test]
+fn a_scripts_waypoints_move_the_camera_and_hold_the_board() {
+    let mut window = Window::open(None);
+    let script = "AUTOSTART STARS ZOOM 2 T 9 ZOOM 8 STEP 2 PAUSE 60 ZOOM 16 T 99";
+    window.drop_file("post.rle", format!("#C [[ {script} ]]\nx = 3, y = 1\n3o!"));
+    window.wait_for_text("script: STARS");
+    window.wait(|window| window.state().view.camera.pixels_per_cell() > 8.01);
+    window.wait(|window| window.state().status.generation == 9);
+    let state = window.state();
+    assert!(state.status.is_running && state.view.camera.pixels_per_cell() < 16.0);
+    assert_eq!(state.step_size.generations(), 2);
+    window.act(ViewAction::ZoomOut);
+    assert!(window.state().view.tracking.is_none());
 }
 
 #[test]

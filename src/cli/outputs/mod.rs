@@ -1,12 +1,12 @@
-//! The files that `gpulife run` writes: saved boards, pictures, GIFs, statistics and checkpoints.
+//! The files that `gpulife run` writes: saved boards, pictures, films, statistics and checkpoints.
 //!
 //! The run calls `Outputs::write_whatever_is_due` between batches of generations, which writes whatever is due,
-//! and `Outputs::finish` at the end. A *sample* is one row of the statistics and one frame of each
-//! GIF. A file that fails never stops the others from being written, so that a long run's work is
+//! and `Outputs::finish` at the end. A file that fails never stops the others from being written, so that a long run's work is
 //! not lost.
 
 mod board_file;
 mod checkpoint;
+mod films;
 mod options;
 mod picture_options;
 mod statistics;
@@ -18,16 +18,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::console::{self, cannot_write_message};
-use super::usage_error;
 use crate::pattern::Header;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
-use crate::render::animation::{Animation, MAX_FRAMES};
-use crate::render::script::Script;
 use crate::render::{PictureStyle, image};
 use crate::{Board, Error, Format, Notes};
 use board_file::BoardFile;
 use checkpoint::Checkpoint;
+use films::Films;
 use options::OutputKind;
 pub use options::OutputOptions;
 use statistics::StatisticsFile;
@@ -39,16 +37,14 @@ pub struct Outputs<'a> {
     picture_style: PictureStyle,
     checkpoint: Option<Checkpoint<'a>>,
     statistics: Option<StatisticsFile<'a>>,
-    /// The GIFs that are being recorded. A GIF that fails is removed from the list, so that a
-    /// partial file never replaces the old one.
-    animations: Vec<(&'a Path, Animation)>,
-    /// The number of generations between samples, or `None` if no output takes samples.
-    generations_between_samples: Option<u64>,
-    last_sampled_generation: Option<u64>,
+    films: Films<'a>,
+    /// The number of generations between rows of statistics, or `None` if there are none.
+    generations_between_rows: Option<u64>,
+    last_row_generation: Option<u64>,
     last_recorded_generation: Option<u64>,
-    /// How long the run has spent on writing samples and checkpoints.
+    /// How long the run has spent on writing rows, frames and checkpoints.
     pub time_spent_writing: Duration,
-    /// If several outputs fail at the same sample, the first error stops the run. The other errors
+    /// If several outputs fail at the same generation, the first error stops the run. The other errors
     /// are kept here, and reported at the end.
     other_failures: Vec<anyhow::Error>,
     last_checkpoint_failed: bool,
@@ -62,34 +58,12 @@ impl<'a> Outputs<'a> {
         input: Option<&Path>,
         board: &Board,
         notes: Notes,
+        picture_style: PictureStyle,
         target: Option<u64>,
     ) -> Result<Self> {
-        let picture_style = options.pictures.picture_style(Script::of(&notes, board)?, board)?;
-        picture_style.view_clipped_to(board.rect()).map_err(usage_error)?;
-        let animation = |path| {
-            let animation = Animation::new(path, board, picture_style.clone())
-                .with_context(|| cannot_write_message(path))?;
-            anyhow::Ok((path, animation))
-        };
-        let animations: Vec<_> =
-            options.paths_of_kind(OutputKind::Gif).map(animation).collect::<Result<_>>()?;
-        let takes_samples = options.stats.is_some() || !animations.is_empty();
+        let films = Films::new(options, board, &picture_style, target)?;
         let given_every = options.every.map(NonZeroU64::get);
-        // A pattern's LifeViewer script can set the generations between a GIF's frames. Ignore that
-        // if there are statistics, which would otherwise lose rows.
-        let usual_every =
-            picture_style.script.generations_per_step.filter(|_| options.stats.is_none());
-        let generations_between_samples =
-            given_every.or(takes_samples.then_some(usual_every.unwrap_or(1)));
-        let frames =
-            target.zip(generations_between_samples).map(|(target, generations_between_samples)| {
-                (target - board.generation()) / generations_between_samples
-            });
-        if !animations.is_empty() && frames.is_none_or(|frames| frames > MAX_FRAMES) {
-            return Err(usage_error(format!(
-                "a GIF has at most {MAX_FRAMES} frames, so it needs a -g of at most {MAX_FRAMES} times --every"
-            )));
-        }
+        let generations_between_rows = options.stats.as_ref().map(|_| given_every.unwrap_or(1));
         let checkpoint = |path| {
             Checkpoint::new(BoardFile::for_checkpoint(path, board, input), given_every, board)
         };
@@ -101,9 +75,9 @@ impl<'a> Outputs<'a> {
             options,
             notes,
             picture_style,
-            animations,
-            generations_between_samples,
-            last_sampled_generation: None,
+            films,
+            generations_between_rows,
+            last_row_generation: None,
             last_recorded_generation: None,
             time_spent_writing: Duration::ZERO,
             other_failures: Vec::new(),
@@ -111,11 +85,12 @@ impl<'a> Outputs<'a> {
         })
     }
 
-    /// How many generations the board may advance before the next sample. Samples fall on multiples
-    /// of `generations_between_samples`, so a resumed run takes the same ones.
+    /// How many generations the board may advance before the next row or frame. Rows fall on multiples
+    /// of `generations_between_rows`, so a resumed run writes the same ones.
     pub fn generations_until_next_sample(&self, board: &Board) -> u64 {
-        self.generations_between_samples
-            .map_or(u64::MAX, |every| every - board.generation() % every)
+        let until_row =
+            self.generations_between_rows.map(|every| every - board.generation() % every);
+        until_row.unwrap_or(u64::MAX).min(self.films.generations_until_next_frame(board))
     }
 
     /// Writes whatever is due at this generation.
@@ -125,16 +100,20 @@ impl<'a> Outputs<'a> {
         if self.last_recorded_generation.replace(board.generation()) == Some(board.generation()) {
             return Ok(());
         }
-        let wants_sample = self.generations_between_samples.is_some_and(|every| {
-            board.generation().is_multiple_of(every) || self.last_sampled_generation.is_none()
+        let wants_row = self.generations_between_rows.is_some_and(|every| {
+            board.generation().is_multiple_of(every) || self.last_row_generation.is_none()
         });
+        let wants_frame = self.films.generations_until_next_frame(board) == 0;
         let wants_checkpoint = self.checkpoint.as_ref().is_some_and(|it| it.is_due(board));
-        if !wants_sample && !wants_checkpoint {
+        if !wants_row && !wants_frame && !wants_checkpoint {
             return Ok(());
         }
         board.finish()?;
         let started = Instant::now();
-        let result = if wants_sample { self.add_row_and_frames(board) } else { Ok(()) };
+        let row = if wants_row { self.add_row(board) } else { Ok(()) };
+        let mut failures = row.err().into_iter().chain(self.films.add_due_frames(board));
+        let result = failures.next().map_or(Ok(()), Err);
+        self.other_failures.extend(failures);
         if wants_checkpoint {
             self.save_rows_and_checkpoint(board);
         }
@@ -148,7 +127,7 @@ impl<'a> Outputs<'a> {
         let _spinner = (!self.options.uses_standard_output()).then(|| console::spinner("saving"));
         // Write the statistics first, so that the checkpoint is never at a later generation than
         // their last row.
-        let mut results = vec![self.add_row_and_frames(board)];
+        let mut results = vec![self.add_row(board)];
         results.extend(self.other_failures.drain(..).map(Err));
         results.extend(self.statistics.as_mut().map(StatisticsFile::finish));
         results.push(self.save_checkpoint(board));
@@ -161,12 +140,10 @@ impl<'a> Outputs<'a> {
                         .with_context(|| cannot_write_message(path))
                 }
                 Some(OutputKind::StandardOutput) => self.print_as_rle(board),
-                Some(OutputKind::Gif) | None => continue,
+                Some(OutputKind::Film(_)) | None => continue,
             });
         }
-        for (path, animation) in self.animations {
-            results.push(animation.finish(board).with_context(|| cannot_write_message(path)));
-        }
+        results.extend(self.films.finish(board));
         results
     }
 
@@ -185,23 +162,12 @@ impl<'a> Outputs<'a> {
         printed.map_err(|error| stand_in.save_rescue_snapshot(board, &self.header(board), &error))
     }
 
-    /// Adds a row to the statistics and a frame to each GIF, unless this generation has been
-    /// sampled already.
-    fn add_row_and_frames(&mut self, board: &Board) -> Result<()> {
-        if self.last_sampled_generation.replace(board.generation()) == Some(board.generation()) {
+    /// Adds a row to the statistics, unless this generation has one already.
+    fn add_row(&mut self, board: &Board) -> Result<()> {
+        if self.last_row_generation.replace(board.generation()) == Some(board.generation()) {
             return Ok(());
         }
-        let mut results = Vec::from_iter(self.statistics.as_mut().map(|it| it.add_row(board)));
-        self.animations.retain_mut(|(path, animation)| {
-            let added = animation.add_frame(board).with_context(|| cannot_write_message(path));
-            let is_whole = added.is_ok();
-            results.push(added);
-            is_whole
-        });
-        let mut failures = results.into_iter().filter_map(Result::err);
-        let first = failures.next();
-        self.other_failures.extend(failures);
-        first.map_or(Ok(()), Err)
+        self.statistics.as_mut().map_or(Ok(()), |statistics| statistics.add_row(board))
     }
 
     /// Saves the statistics and the checkpoint during the run. A failure may be temporary, so it is

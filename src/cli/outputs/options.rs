@@ -8,17 +8,17 @@ use anyhow::{Context, Result};
 
 use super::board_file::BoardFile;
 use super::picture_options::PictureOptions;
-use crate::Board;
-use crate::Format;
 use crate::cli::console::{JsonFlag, cannot_write_message};
 use crate::cli::usage_error;
 use crate::pattern::format;
 use crate::platform::atomic_file::{self, AtomicFile};
 use crate::platform::numbers;
+use crate::render::film::FilmFormat;
+use crate::{Board, Format, Notes, PictureStyle};
 
 fn output_help() -> String {
     format!(
-        "Save the result as {} (with .gz to compress), .png or .gif; - prints RLE. May be given more than once",
+        "Save the result as {} (with .gz to compress), as a .png, or as a film in .gif, .mp4 or .webm; - prints RLE. May be given more than once",
         format::written_extensions_in_words()
     )
 }
@@ -37,7 +37,7 @@ pub struct OutputOptions {
     #[arg(long, value_name = "FILE")]
     pub(super) checkpoint: Option<PathBuf>,
 
-    /// Generations between GIF frames, statistics and checkpoints [default: 1; a minute for checkpoints]
+    /// Generations between frames, statistics and checkpoints [default: 1; a minute for checkpoints]
     #[arg(long, value_name = "K", value_parser = numbers::parse_positive_count)]
     pub(super) every: Option<NonZeroU64>,
 
@@ -51,7 +51,7 @@ pub enum OutputKind {
     StandardOutput,
     Pattern(Format),
     Png,
-    Gif,
+    Film(FilmFormat),
 }
 
 impl OutputKind {
@@ -59,7 +59,7 @@ impl OutputKind {
         match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             _ if path == "-" => Some(Self::StandardOutput),
             Some(extension) if extension == "png" => Some(Self::Png),
-            Some(extension) if extension == "gif" => Some(Self::Gif),
+            _ if let Some(format) = FilmFormat::of(path) => Some(Self::Film(format)),
             _ => Format::of_path(path).ok().map(|(format, _)| Self::Pattern(format)),
         }
     }
@@ -78,6 +78,26 @@ impl OutputOptions {
         }
     }
 
+    /// How the pictures of `board` look. It must not have run yet.
+    pub fn picture_style(&self, notes: &Notes, board: &Board) -> Result<PictureStyle> {
+        let mut style = self.pictures.picture_style(notes, board)?;
+        style.generations_per_frame = self.every.map(NonZeroU64::get);
+        style.check(board.rect()).map_err(usage_error)?;
+        if let Some(notice) = style.script.notice().filter(|_| self.has_picture()) {
+            log::warn!("{notice}");
+        }
+        Ok(style)
+    }
+
+    /// The generation to stop at if the user gives none. A picture shows the pattern as it is, and a
+    /// film goes on to the end of the pattern's script. Anything else needs to be told.
+    pub fn default_target(&self, style: &PictureStyle, board: &Board) -> Option<u64> {
+        match self.films().next() {
+            Some(_) => style.script.end(),
+            None => self.has_picture().then(|| board.generation()),
+        }
+    }
+
     pub fn uses_standard_output(&self) -> bool {
         self.paths_of_kind(OutputKind::StandardOutput).next().is_some()
     }
@@ -93,13 +113,24 @@ impl OutputOptions {
         if let Some(mistake) = self.usage_mistake(style, input) {
             return Err(usage_error(mistake));
         }
+        for (path, format) in self.films() {
+            format.check_encoder().with_context(|| cannot_write_message(path))?;
+        }
         let files = self.output.iter().chain(&self.stats).chain(&self.checkpoint);
         files.filter(|path| *path != "-").try_for_each(|path| {
             AtomicFile::create(path).map(drop).with_context(|| cannot_write_message(path))
         })
     }
 
-    pub(super) fn paths_of_kind(&self, wanted: OutputKind) -> impl Iterator<Item = &Path> {
+    pub(super) fn films(&self) -> impl Iterator<Item = (&Path, FilmFormat)> {
+        self.output.iter().filter_map(|path| Some((path.as_path(), FilmFormat::of(path)?)))
+    }
+
+    pub fn has_picture(&self) -> bool {
+        self.paths_of_kind(OutputKind::Png).next().is_some() || self.films().next().is_some()
+    }
+
+    fn paths_of_kind(&self, wanted: OutputKind) -> impl Iterator<Item = &Path> {
         let is_wanted = move |path: &&Path| OutputKind::of(path) == Some(wanted);
         self.output.iter().map(PathBuf::as_path).filter(is_wanted)
     }
@@ -114,20 +145,21 @@ impl OutputOptions {
         };
         let can_resume =
             |kind| matches!(kind, OutputKind::Pattern(format) if format.writer().can_resume);
-        let has = |kind| self.paths_of_kind(kind).next().is_some();
-        let uses_every = stats.or(checkpoint).is_some() || has(OutputKind::Gif);
-        let has_picture = has(OutputKind::Png) || has(OutputKind::Gif);
+        let has_film = self.films().next().is_some();
+        let uses_every = stats.or(checkpoint).is_some() || has_film;
 
         if let Some(path) = self.output.iter().find(|path| OutputKind::of(path).is_none()) {
-            let formats =
-                format::written_extensions_in_words() + " (each with or without .gz), .png or .gif";
+            let formats = format::written_extensions_in_words()
+                + " (each with or without .gz), .png, .gif, .mp4 or .webm";
             Some(format!("{}: the name must end in {formats}", path.display()))
         } else if style.json && self.uses_standard_output() {
             Some("--json and -o - both need standard output".to_owned())
         } else if self.every.is_some() && !uses_every {
             Some("--every needs --stats, --checkpoint or -o FILE.gif".to_owned())
-        } else if self.pictures.has_any_non_default() && !has_picture {
+        } else if self.pictures.has_any_non_default() && !self.has_picture() {
             Some("picture options need -o FILE.png or -o FILE.gif".to_owned())
+        } else if self.pictures.has_any_for_films() && !has_film {
+            Some("--end-view and --film-from need -o FILE.gif, .mp4 or .webm".to_owned())
         } else if stats.is_some_and(has_other_use) {
             Some("--stats needs a file of its own, such as growth.csv".to_owned())
         } else if !checkpoint.and_then(OutputKind::of).is_none_or(can_resume) {

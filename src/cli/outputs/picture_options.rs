@@ -1,10 +1,12 @@
-//! The options that set how PNG pictures and GIFs look.
+//! The options that set how pictures and films look.
 
 use clap::value_parser;
 
-use crate::render::script::Script;
+use crate::platform::numbers;
+use crate::render::film::DEFAULT_GIF_FRAME_DELAY_MS;
+use crate::render::frame::MAX_SIDE_PIXELS;
 use crate::render::{PictureStyle, Theme};
-use crate::{Board, Rect, Result};
+use crate::{Board, Notes, Rect, Result};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Picture options")]
@@ -13,11 +15,27 @@ pub struct PictureOptions {
     #[arg(long, value_name = "X,Y,W,H", value_parser = parse_view, allow_hyphen_values = true)]
     view: Option<Rect>,
 
+    /// Fly a film's camera from --view to these cells
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_view, allow_hyphen_values = true)]
+    end_view: Option<Rect>,
+
+    /// Reach --end-view at this generation, and stay there [default: the last]
+    #[arg(long, value_name = "GENERATION", value_parser = numbers::parse_count, requires = "end_view")]
+    pub arrive_at: Option<u64>,
+
+    /// Start filming at this generation [default: the first]
+    #[arg(long, value_name = "GENERATION", value_parser = numbers::parse_count)]
+    pub film_from: Option<u64>,
+
+    /// The picture's size in pixels [default: 1920x1080 for video, and otherwise to suit the view]
+    #[arg(long, value_name = "WxH", value_parser = parse_resolution, conflicts_with = "cell_size")]
+    resolution: Option<[u32; 2]>,
+
     /// Pixels along a cell's side
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(PictureStyle::MAX_CELL_SIZE)))]
     cell_size: Option<u32>,
 
-    /// Milliseconds that each frame of a GIF shows [default: 60]
+    /// Milliseconds that each frame shows [default: 60 in a GIF; 30 frames a second in a video]
     #[arg(long, value_name = "MS", value_parser = value_parser!(u32).range(i64::from(PictureStyle::MIN_FRAME_DELAY_MS)..=i64::from(PictureStyle::MAX_FRAME_DELAY_MS)))]
     frame_delay: Option<u32>,
 
@@ -33,34 +51,44 @@ pub struct PictureOptions {
 impl PictureOptions {
     /// The style for the pictures. It starts from the pattern's LifeViewer script, and any option
     /// that was given overrides the script.
-    pub fn picture_style(&self, mut script: Script, board: &Board) -> Result<PictureStyle> {
-        let Self { view, cell_size, frame_delay, theme, grid } = *self;
-        if view.is_some() {
-            (script.zoom, script.view_velocity) = (None, None);
-        }
-        if theme.is_some() {
-            script.colours.clear();
-        }
-        let own = PictureStyle::of(script, board)?;
+    pub fn picture_style(&self, notes: &Notes, board: &Board) -> Result<PictureStyle> {
+        let Self { view, end_view, resolution, cell_size, theme, .. } = *self;
+        let scripted = PictureStyle::of(notes, board)?;
         Ok(PictureStyle {
-            theme: theme.unwrap_or(own.theme),
-            view: view.or(own.view),
-            cell_size: cell_size.or(own.cell_size),
-            has_grid: grid || own.has_grid,
-            frame_delay_ms: frame_delay.unwrap_or(own.frame_delay_ms),
-            script: own.script,
+            theme,
+            view,
+            end_view,
+            arrival_generation: self.arrive_at,
+            resolution,
+            cell_size,
+            has_grid: self.grid || scripted.has_grid,
+            frame_delay_ms: self.frame_delay,
+            ..scripted
         })
+    }
+
+    pub fn has_any_for_films(&self) -> bool {
+        self.end_view.is_some() || self.film_from.is_some()
     }
 
     /// Whether any picture option differs from its default.
     pub fn has_any_non_default(&self) -> bool {
-        let usual = PictureStyle::default();
         self.view.is_some()
+            || self.resolution.is_some()
             || self.cell_size.is_some()
             || self.grid
-            || self.theme.is_some_and(|theme| theme != usual.theme)
-            || self.frame_delay.is_some_and(|delay| delay != usual.frame_delay_ms)
+            || self.theme.is_some_and(|theme| theme != Theme::default())
+            || self.frame_delay.is_some_and(|delay| delay != DEFAULT_GIF_FRAME_DELAY_MS)
     }
+}
+
+fn parse_resolution(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE_PIXELS).contains(side));
+    let sides =
+        text.split_once('x').and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or(format!(
+        "a resolution is a width and a height of up to {MAX_SIDE_PIXELS}, such as 1280x720"
+    ))
 }
 
 fn parse_view(text: &str) -> Result<Rect, &'static str> {

@@ -96,6 +96,11 @@ impl AtomicFile {
         self.draft.get_ref().as_file()
     }
 
+    /// The draft's absolute path, for another program to write to.
+    pub fn draft_path(&self) -> &Path {
+        self.draft.get_ref().path()
+    }
+
     /// Waits until all that was written is on disk.
     pub fn sync(&mut self) -> io::Result<()> {
         self.draft.flush()?;

@@ -6,6 +6,7 @@ pub mod clock;
 #[cfg(feature = "app")]
 pub mod console;
 pub mod driver_work;
+pub mod ffmpeg;
 #[cfg(feature = "app")]
 pub mod file_dialog;
 pub mod files;

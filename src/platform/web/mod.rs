@@ -5,6 +5,7 @@ pub mod atomic_file;
 pub mod cache;
 pub mod clock;
 pub mod driver_work;
+pub mod ffmpeg;
 pub mod file_dialog;
 pub mod files;
 pub mod gpu_wait;

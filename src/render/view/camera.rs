@@ -4,6 +4,7 @@
 //! board.
 
 use crate::Rect;
+use crate::render::flight::Viewpoint;
 use crate::render::hexagons;
 
 const MAX_PIXELS_PER_CELL: f64 = 64.0;
@@ -24,6 +25,8 @@ pub struct Camera {
     pub viewport: [f64; 2],
     /// Whether the cells are hexagons.
     pub is_hexagonal: bool,
+    /// Whether a cell may take a fraction of a pixel, as it must for a flight to be smooth.
+    is_smooth: bool,
 }
 
 /// The cells that a camera sees, and the detail that it needs: blocks of 2^`level` cells a side.
@@ -40,12 +43,30 @@ impl Camera {
             zoom: MAX_FITTED_PIXELS_PER_CELL / 2.0,
             viewport,
             is_hexagonal: false,
+            is_smooth: false,
         }
     }
 
-    /// When zoomed in this is a whole number, so that all cells are the same size and crisp.
+    /// The camera for a picture or a film of `size` pixels.
+    pub fn for_picture(viewpoint: Viewpoint, size: [u32; 2], is_hexagonal: bool) -> Self {
+        let mut camera = Self { is_hexagonal, ..Self::new(size.map(f64::from)) };
+        camera.go_to(viewpoint);
+        camera
+    }
+
+    /// Takes exactly this viewpoint. The zoom is not rounded until it is next changed in another way.
+    pub fn go_to(&mut self, Viewpoint { cell, offset, zoom }: Viewpoint) {
+        self.look_at([cell.0 as f64 + offset[0], cell.1 as f64 + offset[1]], zoom);
+        self.is_smooth = true;
+    }
+
+    pub fn viewpoint(&self) -> Viewpoint {
+        Viewpoint { cell: (0, 0), offset: self.centre, zoom: self.pixels_per_cell() }
+    }
+
+    /// When zoomed in this is normally a whole number, so that all cells are the same size and crisp.
     pub fn pixels_per_cell(&self) -> f64 {
-        if self.zoom >= 1.0 { self.zoom.round() } else { self.zoom }
+        if self.zoom >= 1.0 && !self.is_smooth { self.zoom.round() } else { self.zoom }
     }
 
     pub fn shows_single_cells(&self) -> bool {
@@ -123,6 +144,7 @@ impl Camera {
     /// Multiplies the zoom by `factor`, keeping the cell at the pixel `pivot` where it is.
     pub fn zoom_about(&mut self, pivot: Pixel, factor: f64, board: Rect) {
         let before = self.pixels_per_cell();
+        self.is_smooth = false;
         self.zoom = (self.zoom * factor)
             .clamp((self.zoom_to_fit(board) / 4.0).min(1.0), MAX_PIXELS_PER_CELL);
         let growth = self.pixels_per_cell() / before;
@@ -132,7 +154,7 @@ impl Camera {
 
     /// Puts the point `centre` of the board in the middle of the view, at `zoom` pixels to a cell.
     pub fn look_at(&mut self, centre: [f64; 2], zoom: f64) {
-        (self.centre, self.zoom) = (centre, zoom);
+        (self.centre, self.zoom, self.is_smooth) = (centre, zoom, false);
     }
 
     /// Like `look_at`, but for values from a script or a link: the centre is kept on the board, and
@@ -146,24 +168,32 @@ impl Camera {
         self.centre = [(area.x, area.width), (area.y, area.height)]
             .map(|(start, cells)| start as f64 + cells as f64 / 2.0);
         let zoom = self.zoom_to_fit(area);
+        self.is_smooth = false;
         self.zoom = if zoom >= 1.0 { zoom.floor().min(MAX_FITTED_PIXELS_PER_CELL) } else { zoom };
     }
 
     fn zoom_to_fit(&self, area: Rect) -> f64 {
-        let [width, height] = self.viewport.map(|pixels| pixels.max(1.0));
-        let [across, up] = self.screen_position_of([area.width as f64, -(area.height as f64)]);
-        0.96 * (width / across).min(height / up.abs())
+        0.96 * self.zoom_to_fill(area)
     }
 
-    fn screen_position_of(&self, point: [f64; 2]) -> [f64; 2] {
+    /// The zoom at which `area` just fits in the viewport, with no margin.
+    pub fn zoom_to_fill(&self, area: Rect) -> f64 {
+        let [width, height] = self.viewport.map(|pixels| pixels.max(1.0));
+        let [across, up] = self.screen_position_of([area.width as f64, -(area.height as f64)]);
+        (width / across).min(height / up.abs())
+    }
+
+    /// The inverse of `point_at`.
+    pub fn screen_position_of(&self, point: [f64; 2]) -> [f64; 2] {
         if self.is_hexagonal { hexagons::screen_position_of(point) } else { point }
     }
 
     /// The pixel at which cell 0 starts on this axis. It is rounded, so that cells line up with
-    /// pixels.
+    /// pixels, unless the zoom is one of a flight's fractions.
     fn origin(&self, axis: usize) -> f64 {
-        (self.viewport[axis] / 2.0
-            - self.screen_position_of(self.centre)[axis] * self.pixels_per_cell())
-        .round()
+        let origin = self.viewport[axis] / 2.0
+            - self.screen_position_of(self.centre)[axis] * self.pixels_per_cell();
+        // The small bias makes a half round the same way in every frame, whatever its sign and error.
+        if self.is_smooth && self.zoom.fract() != 0.0 { origin } else { (origin + 1e-4).round() }
     }
 }

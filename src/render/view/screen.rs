@@ -9,7 +9,9 @@ use wgpu::BufferUsages;
 use super::{Camera, DensityMap, Pixel};
 use crate::backend::gpu::{Gpu, render_pass};
 use crate::render::contrast::{self, MIN_SHADE_WHEN_SPARSE};
-use crate::render::palette::{BOLD_LINE_SPACING, Colour, Palette, UNCHANGING_BLOCK_BRIGHTNESS};
+use crate::render::palette::{
+    BOLD_LINE_SPACING, Border, Colour, Palette, UNCHANGING_BLOCK_BRIGHTNESS,
+};
 use crate::{Edge, Rect, Result};
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/screen.wgsl");
@@ -165,12 +167,8 @@ impl Scene<'_> {
             bold_grid: colour(palette.bold_grid()),
             young: colour(palette.heat.map_or(palette.alive, |heat| heat.newborn)),
             trail: colour(palette.heat.map_or(palette.dead, |heat| heat.trail)),
-            dash: match self.edge {
-                Edge::Dead | Edge::Mirror => [1.0, 1.0],
-                Edge::Torus => [9.0, 16.0],
-                _ => [2.0, 6.0],
-            },
-            second_border: f32::from(self.edge == Edge::Mirror),
+            dash: Border::from(self.edge).dashes,
+            second_border: f32::from(Border::from(self.edge).is_double),
             down: camera.point_at([0.0, 1.0]).map(|part| part as f32),
             min_pixels_for_grid: if self.has_grid && level == 0 {
                 MIN_PIXELS_FOR_GRID

@@ -12,7 +12,7 @@ use crate::render::contrast::Contrast;
 use crate::render::heat::HEAT_KEPT_PER_FRAME;
 use crate::render::palette::{Colour, DARK};
 use crate::testing::{GLIDER, all_cells, board, cells, gpu, gpu_engine, rule, size, soup};
-use crate::{Board, Cells, Edge, Engine, Rect, Rule, Size};
+use crate::{Board, Cells, Edge, Engine, PictureStyle, Rect, Rule, Size};
 
 const SIDE: u32 = 256;
 
@@ -199,6 +199,37 @@ fn a_hexagon_touches_its_six_neighbours_and_is_drawn_where_a_click_finds_it() {
         (cell.0 - area.x, cell.1 - area.y)
     });
     assert_eq!(around, [(1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)]);
+}
+
+#[test]
+fn a_picture_has_the_windows_cells_grid_border_and_hexagons() {
+    for (name, edge, theme) in [
+        ("Life", Edge::Torus, Theme::Ocean),
+        ("WireWorld", Edge::Mirror, Theme::Dark),
+        ("B2/S34H", Edge::Dead, Theme::Light),
+    ] {
+        let mut board = Board::new(&gpu_engine(), size(24, 20), edge, rule(name)).unwrap();
+        board.fill_soup(board.rect(), 0.5, 1).unwrap();
+        board.step(1).unwrap();
+        let mut view = Offscreen::new(board.engine(), &board, [SIDE; 2]).unwrap();
+        view.theme = theme;
+        view.camera.look_at([0.0; 2], 8.0);
+        let window = Screenshot::next(&mut view, &board);
+        let (theme, view) = (Some(theme), Some(Rect::new(-15, -1, 30, 2)));
+        let style = PictureStyle {
+            theme,
+            view,
+            resolution: Some([SIDE; 2]),
+            has_grid: true,
+            ..Default::default()
+        };
+        let picture = board.picture(&style).unwrap();
+        let differs = |(a, b): &(&Colour, &Colour)| (0..3).any(|i| a[i].abs_diff(b[i]) > 2);
+        // A pixel that is just between two hexagons may go to either.
+        let allowed = if board.rule().is_hexagonal() { 20 } else { 0 };
+        let wrong = picture.pixels.iter().zip(&window.pixels).filter(differs).count();
+        assert!(wrong <= allowed, "{wrong} pixels differ under {name}");
+    }
 }
 
 #[test]

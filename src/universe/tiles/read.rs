@@ -72,7 +72,7 @@ impl TileUniverse {
 
     /// Reads all the planes of this board's tiles at the positions of `tiles`. Their slots are
     /// ignored, so they may come from another board. A missing tile reads as empty.
-    pub(super) fn read_tiles(&self, tiles: &[Placed]) -> Result<Vec<TileRows>> {
+    pub fn read_tiles(&self, tiles: &[Placed]) -> Result<Vec<TileRows>> {
         let slot =
             |tile: &Placed| self.tiles.slot(self.tiles.grid.key_at(tile.x.into(), tile.y.into()));
         let mut present: Vec<(Slot, usize)> =

@@ -130,7 +130,7 @@ impl SimulationWorker {
                 let saved = self.reporter.populations(document).save_csv(&path);
                 self.reporter.events.push(export_notice(&path, saved)?);
             }
-            Command::Export(path, export) => self.export(path, export)?,
+            Command::Export(path, export) => self.export(path, *export)?,
             Command::Share => {
                 let is_running = Some(self.run_state.is_running);
                 events.push(Event::Shared(Link { is_running, ..document.link()? }.into()))
@@ -225,7 +225,7 @@ impl SimulationWorker {
         let opened =
             self.long_work.run("Opening", |control| open(self.document.board.engine(), control))?;
         let Some(document) = opened else { return Ok(false) };
-        self.document = document;
+        (self.document, self.scripted_pause) = (document, None);
         self.recovery.delete();
         self.pause();
         (self.run_state.is_running, self.analyses) = (
@@ -243,15 +243,14 @@ impl SimulationWorker {
         if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
             return Err(invalid!("{}: the name must end in .{extension}", wording::file(&path)));
         }
-        match export.film {
+        match export.film_plan(board.generation()) {
             Some(_) if self.film.is_some() => {
                 return Err(invalid!("another film is still being made"));
             }
-            Some(length) => {
-                let copy = board.try_clone()?;
+            Some(plan) => {
+                let mut copy = board.try_clone()?;
                 self.film = Some(Task::start(move |control| {
-                    let recorded =
-                        export_notice(&path, length.record(copy, &path, export.style, control));
+                    let recorded = export_notice(&path, plan.record(&mut copy, &path, control));
                     recorded.unwrap_or_else(|error| Event::Failed(error.to_string()))
                 }));
             }

@@ -32,7 +32,7 @@ pub struct SimulationWorker {
     clock: Clock,
     pauses_when_periodic: bool,
     analyses: Analyses,
-    /// The thread that is recording a GIF, if any.
+    /// The thread that is recording a film, if any.
     film: Option<Task<Event>>,
     graph_filler: GraphFiller,
     recovery: Recovery,
@@ -42,6 +42,8 @@ pub struct SimulationWorker {
     pub long_work: LongWork,
     /// Whether a board stays paused when it opens, whatever its script says.
     opens_paused: bool,
+    /// The generation at which the script's `PAUSE` holds the board, and when that pause ends.
+    scripted_pause: Option<(u64, Instant)>,
 }
 
 impl SimulationWorker {
@@ -71,6 +73,7 @@ impl SimulationWorker {
             waiting: VecDeque::new(),
             long_work: LongWork::default(),
             opens_paused: false,
+            scripted_pause: None,
         })
     }
 
@@ -173,6 +176,18 @@ impl SimulationWorker {
         [stepping, self.reporter.next_due(), polling, self.recovery.due].into_iter().flatten().min()
     }
 
+    /// Starts the script's pause at this generation, if it has one. Returns whether it is still going on.
+    fn waits_for_scripted_pause(&mut self) -> bool {
+        let (generation, now) = (self.document.board.generation(), Instant::now());
+        let length = Duration::from_secs_f64(self.document.script.flight.pause_at(generation));
+        self.scripted_pause.take_if(|(at, _)| *at != generation);
+        let (_, end) = *self.scripted_pause.get_or_insert((generation, now + length));
+        if end > now {
+            self.clock = Clock::new(self.clock.speed, self.clock.step_size, end);
+        }
+        end > now
+    }
+
     /// Runs one batch, if any generations are due. The board does not run while the user draws a
     /// stroke, so that the start of the line does not evolve before its end is drawn.
     fn step(&mut self) -> Result<()> {
@@ -186,7 +201,10 @@ impl SimulationWorker {
         let is_playing = self.run_state.is_running && self.run_state.target.is_none();
         let (loop_end, control) = (self.document.loop_end(), self.document.script.stop_generation);
         let before = self.document.board.generation();
-        let next_stop = loop_end.into_iter().chain(control).filter(|&at| at > before).min();
+        let waypoint = self.document.script.flight.next_after(before).map(|it| it.generation);
+        let is_playing = is_playing && !self.waits_for_scripted_pause();
+        let next_stop =
+            loop_end.into_iter().chain(control).chain(waypoint).filter(|&at| at > before).min();
         let max_generations = match self.run_state.target {
             _ if self.document.is_drawing() => 0,
             Some(target) => target.saturating_sub(before),
@@ -201,7 +219,12 @@ impl SimulationWorker {
             let advanced = self.document.advance(max_generations, mode);
             let generations = self.document.board.generation() - before;
             self.clock.note_done(generations);
+            if waypoint == Some(before + generations) {
+                // A waypoint ends the step, so that its generation is shown.
+                self.clock = Clock::new(self.clock.speed, self.clock.step_size, Instant::now());
+            }
             if generations > 0 {
+                self.scripted_pause = None;
                 self.reporter.note_step(self.run_state.is_running && self.clock.is_mid_step());
             }
             let has_repeated = advanced?;

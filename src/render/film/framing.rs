@@ -15,8 +15,6 @@ const MIN_MARGIN_CELLS: u64 = 8;
 pub struct FilmFraming {
     board_area: Rect,
     max_side_pixels: u32,
-    /// The film's area, if it is known from the start: the user chose it, or it is the whole board.
-    fixed_frame: Option<Frame>,
     /// The bounding box of every cell that has been alive so far.
     bounds_of_all_cells: Option<Rect>,
     /// The same box, but leaving out spaceships. At times when there was nothing else, they count
@@ -28,17 +26,11 @@ pub struct FilmFraming {
 }
 
 impl FilmFraming {
-    pub fn new(board: &Board, view: Option<Rect>, max_side_pixels: u32) -> Result<Self> {
-        let (whole, bounds_of_all_cells) = (board.rect(), board.extent()?);
-        let fixed_frame =
-            view.or(
-                Some(Frame::area_to_show(whole, bounds_of_all_cells)).filter(|&area| area == whole)
-            );
-        let fixed_frame = fixed_frame.map(|area| Frame::new(area, whole, max_side_pixels));
+    pub fn new(board: &Board, max_side_pixels: u32) -> Result<Self> {
+        let bounds_of_all_cells = board.extent()?;
         Ok(Self {
-            board_area: whole,
+            board_area: board.rect(),
             max_side_pixels,
-            fixed_frame,
             bounds_of_all_cells,
             bounds_without_ships: bounds_of_all_cells,
             frame_count: 0,
@@ -50,9 +42,6 @@ impl FilmFraming {
     /// yet, so these blocks reach well beyond `bounds_without_ships`, and lie on a grid that lets them be summed
     /// exactly into any larger blocks that the film ends up with.
     pub fn next_frame_to_store(&mut self, board: &Board) -> Result<Frame> {
-        if let Some(frame) = self.fixed_frame {
-            return Ok(frame);
-        }
         let (population, live) = board.population_and_extent()?;
         self.bounds_of_all_cells = Rect::union_of_options(self.bounds_of_all_cells, live);
         if self.frame_count >= self.next_update_frame || !can_split_into_objects(board, population)
@@ -83,10 +72,7 @@ impl FilmFraming {
 
     /// Returns the frame that the film shows. `board` must be at the film's last generation.
     pub fn final_frame(mut self, board: &Board) -> Result<Frame> {
-        match self.fixed_frame {
-            Some(frame) => Ok(frame),
-            None => self.update_bounds_without_ships(board).map(|()| self.frame()),
-        }
+        self.update_bounds_without_ships(board).map(|()| self.frame())
     }
 
     fn frame(&self) -> Frame {

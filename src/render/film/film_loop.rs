@@ -1,4 +1,4 @@
-//! Detects that a film shows an oscillator or a spaceship, so that the GIF can loop without a jump.
+//! Detects that a film shows an oscillator or a spaceship, so that it can loop without a jump.
 
 use super::spool::SpooledFrame;
 use crate::Rect;

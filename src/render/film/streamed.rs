@@ -1,0 +1,95 @@
+//! A film whose camera is known from the start, so that each frame goes straight to the encoder.
+
+use super::writer::{FilmFormat, FilmWriter};
+use crate::platform::atomic_file::AtomicFile;
+use crate::render::PictureStyle;
+use crate::render::flight::{Flight, Waypoint};
+use crate::render::frame::Frame;
+use crate::render::raster::Rasteriser;
+use crate::render::style::fitted;
+use crate::render::view::Camera;
+use crate::{Board, Rect, Result, invalid};
+
+/// With no resolution or cell size, a flight's GIF has the shape of its first view, and its sides lie
+/// in this range.
+const MAX_FLIGHT_SIDE_PIXELS: f64 = 800.0;
+const MIN_FLIGHT_SIDE_PIXELS: f64 = 200.0;
+
+pub struct StreamedFilm {
+    flight: Flight,
+    size: [u32; 2],
+    writer: FilmWriter,
+    /// The generation of the last frame.
+    generation: u64,
+}
+
+impl StreamedFilm {
+    pub fn new(
+        file: AtomicFile,
+        format: FilmFormat,
+        board: &Board,
+        style: &PictureStyle,
+        flight: Flight,
+    ) -> Result<Self> {
+        let size = style.size_for_flight(&flight);
+        let mut rasteriser = Rasteriser::new(style, board.rule(), true);
+        rasteriser.board = Some((board.rect(), board.edge()));
+        rasteriser.label_scale = flight.scale_for(size.map(f64::from));
+        let writer = FilmWriter::new(file, format, size, rasteriser, style)?;
+        Ok(Self { flight, size, writer, generation: board.generation() })
+    }
+
+    /// Adds a frame of `board`, which has waited at this generation for `seconds`.
+    pub fn add_frame(&mut self, board: &Board, style: &PictureStyle, seconds: f64) -> Result<()> {
+        let generation = board.generation();
+        let viewpoint = self.flight.viewpoint_at(generation, seconds, 0.0);
+        let mut viewpoint = viewpoint.expect("a film's flight has a waypoint");
+        if !self.flight.moves_camera() {
+            let (dx, dy) = style.view_offset_at(generation);
+            viewpoint = viewpoint.moved([dx as f64, dy as f64]);
+        }
+        let viewpoint = viewpoint.scaled(self.flight.scale_for(self.size.map(f64::from)));
+        let camera = Camera::for_picture(viewpoint, self.size, board.rule().is_hexagonal());
+        let frame = Frame::seen_by(&camera, board.rect(), 1);
+        let counts = frame.count_cells(board)?;
+        let generations = generation - std::mem::replace(&mut self.generation, generation);
+        self.writer.update_heat(frame, &counts, generations);
+        self.writer.add(&camera, frame, &counts, generation)
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.writer.finish()
+    }
+}
+
+/// The flight from `start` to the style's end view, for a film that starts with `board` and ends at
+/// `last_generation`. With no end view, the camera stays at `start`.
+pub fn flight_from(
+    start: Rect,
+    board: &Board,
+    style: &PictureStyle,
+    last_generation: Option<u64>,
+) -> Result<Flight> {
+    let size = style.resolution.unwrap_or_else(|| {
+        if style.cell_size.is_some() {
+            return style
+                .shot_of(start, board, super::max_side_pixels(style))
+                .1
+                .viewport
+                .map(|it| it as u32);
+        }
+        let scale = MAX_FLIGHT_SIDE_PIXELS / start.width.max(start.height) as f64;
+        [start.width, start.height]
+            .map(|cells| (cells as f64 * scale).round().max(MIN_FLIGHT_SIDE_PIXELS) as u32)
+    });
+    let waypoint = |area, generation| {
+        Waypoint::at(fitted(area, size, board.rule().is_hexagonal()), generation)
+    };
+    let mut waypoints = vec![waypoint(start, board.generation())];
+    if let Some(end) = style.end_view {
+        let arrival = style.arrival_generation.or(last_generation);
+        let arrival = arrival.ok_or_else(|| invalid!("a flight needs a last generation"))?;
+        waypoints.push(waypoint(end, arrival.max(board.generation())));
+    }
+    Ok(Flight { waypoints, viewer_size: size.map(f64::from) })
+}
