@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Cells;
+use crate::geometry::Point;
 use crate::{Rect, Result, invalid};
 
 /// 32 by 32 cells round the origin. Bit 0 of a row is its westmost cell.
@@ -14,7 +15,8 @@ pub const SIDE: usize = 32;
 pub enum SoupStart {
     /// A soup that fits in 32 by 32 cells, as nearly all do.
     Small(SoupRows),
-    Large(Arc<Cells>),
+    /// The live cells of any other soup.
+    Large(Arc<[Point]>),
 }
 
 impl SoupStart {
@@ -38,7 +40,9 @@ impl SoupStart {
         }
         let (middle_x, middle_y) = bounds.middle();
         if width.max(height) as usize > SIDE {
-            return Ok(Self::Large(cells.moved(-middle_x, -middle_y)?.into()));
+            return Ok(Self::Large(
+                cells.iter().map(|(x, y)| (x - middle_x, y - middle_y)).collect(),
+            ));
         }
         let mut rows = SoupRows::default();
         for (x, y, word) in cells.words() {
@@ -53,22 +57,23 @@ impl SoupStart {
     /// 32.
     pub fn side(&self) -> usize {
         let Self::Large(cells) = self else { return SIDE };
-        let bounds = cells.bounds().unwrap_or_default();
-        (bounds.width.max(bounds.height) as usize).next_multiple_of(SIDE)
+        let reach = cells.iter().flat_map(|&(x, y)| [-x, x + 1, -y, y + 1]).max().unwrap_or(1);
+        (2 * reach as usize).next_multiple_of(SIDE)
     }
 
     pub fn bytes(&self) -> u64 {
-        size_of::<Self>() as u64 + if let Self::Large(cells) = self { cells.bytes() } else { 0 }
+        let listed = if let Self::Large(cells) = self { size_of_val(&**cells) } else { 0 };
+        (size_of::<Self>() + listed) as u64
     }
 
-    pub fn points(&self) -> Vec<(i64, i64)> {
+    pub fn points(&self) -> Vec<Point> {
         match self {
             Self::Small(rows) => {
                 let all =
                     itertools::iproduct!(0..SIDE, 0..SIDE).filter(|&(x, y)| rows[y] >> x & 1 == 1);
                 all.map(|(x, y)| (x as i64 - 16, y as i64 - 16)).collect()
             }
-            Self::Large(cells) => cells.iter().collect(),
+            Self::Large(cells) => cells.to_vec(),
         }
     }
 

@@ -16,7 +16,9 @@ use super::round::SoupQueue;
 use super::soups::SoupSource;
 use crate::Result;
 use crate::backend::gpu::pace::Pace;
-use crate::backend::gpu::soups::{Arena, Outcome, PendingReports, Reports, SoupBatch, SoupDevice};
+use crate::backend::gpu::soups::{
+    Arena, PendingReports, Reports, SoupBatch, SoupDevice, SoupStatus,
+};
 use crate::pattern::soup_start::SoupStart;
 use crate::platform::clock::{Duration, ThreadTime};
 
@@ -186,7 +188,8 @@ impl GpuDispatcher {
 
         let has_larger_arena = stage + 1 < self.arena_stages.len();
         if has_larger_arena {
-            let outgrown = (0..count).filter(|&at| reports.get(at).outcome() == Outcome::Outgrown);
+            let outgrown =
+                (0..count).filter(|&at| reports.get(at).status() == SoupStatus::Outgrown);
             self.arena_stages[stage + 1]
                 .waiting_soups
                 .extend(outgrown.map(|at| (numbers[at], soups[at].clone())));

@@ -1,10 +1,8 @@
 //! Finds the exact generation at which a soup settles. As in `identify`, that is the first
 //! generation from which the cells are exactly the final objects, traced back along their paths.
 
-use bytemuck::Zeroable;
-
 use super::runner::{MAX_OBJECT_PERIOD, SoupFate, SoupRunner};
-use crate::backend::cpu::chunk::{Chunk, PASS_GENERATIONS};
+use crate::backend::cpu::chunk::PASS_GENERATIONS;
 use crate::objects::{Point, sorted};
 use crate::pattern::soup_start::SoupStart;
 
@@ -47,12 +45,7 @@ impl SoupRunner {
             return Some(start);
         }
         let found = (start..end).step_by(PASS_GENERATIONS).find_map(|from| {
-            let mut phases: [Vec<Point>; PASS_GENERATIONS] = Default::default();
-            self.soup_cells.chunks.run_pass_with_callback(|grid, age, id, window| {
-                let mut cells = Chunk::zeroed();
-                grid.stepper.accumulate_cells(window, age, &mut cells);
-                phases[age - 1].extend(grid.board_positions(id, &cells));
-            });
+            let phases = self.soup_cells.chunks.run_pass_listing_cells();
             (from + 1..).zip(phases).find_map(|(at, cells)| has_settled(at, cells).then_some(at))
         });
         Some(found.unwrap_or(end))

@@ -6,7 +6,7 @@ use super::runner::SoupRunner;
 use super::soup_cells::{DetachedShip, SOUP_TOP_LEFT};
 use crate::backend::cpu::chunk::PASS_GENERATIONS;
 use crate::backend::cpu::chunk::grid::indices_of_set_bits;
-use crate::backend::gpu::soups::{Outcome, Report};
+use crate::backend::gpu::soups::{Report, SoupStatus};
 use crate::objects::ApgcodeId;
 
 /// Puts the contents of the GPU's reports into a [`SoupRunner`].
@@ -29,7 +29,7 @@ impl<'a> ReportReader<'a> {
     /// Puts a settled soup's objects in the runner's list. Returns `None` if the soup has not
     /// settled, or if two of its ships will meet.
     pub fn count_objects(&mut self, report: &Report) -> Option<()> {
-        (report.outcome() == Outcome::Settled).then_some(())?;
+        (report.status() == SoupStatus::Settled).then_some(())?;
         self.read_ships(report)?;
         let runner = &mut *self.runner;
         runner.objects.clear();

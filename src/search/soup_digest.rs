@@ -23,7 +23,7 @@ impl SoupDigest {
             }
             SoupStart::Large(cells) => {
                 hasher.update([1]);
-                for (x, y) in cells.iter() {
+                for &(x, y) in cells.iter() {
                     hasher.update([x, y].map(|it| (it as i16).to_le_bytes()).as_flattened());
                 }
             }

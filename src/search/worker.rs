@@ -11,7 +11,7 @@ use super::report_reader::ReportReader;
 use super::round::SoupQueue;
 use super::runner::{SoupFate, SoupRunner};
 use super::soups::SoupSource;
-use crate::backend::gpu::soups::Outcome;
+use crate::backend::gpu::soups::SoupStatus;
 use crate::platform::clock::{Duration, Instant, ThreadTime};
 
 /// A worker claims as many soups at once as take about this long to run, so that it can stop
@@ -96,7 +96,7 @@ impl SoupWorker {
         let mut reader = ReportReader::new(&mut self.runner, context.dictionary);
         for index in job.indices_in_batch.clone() {
             let (number, report) = (numbers[index], reports.get(index));
-            if job.has_larger_arena && report.outcome() == Outcome::Outgrown {
+            if job.has_larger_arena && report.status() == SoupStatus::Outgrown {
                 continue;
             }
             let fate = if reader.count_objects(&report).is_some() {

@@ -77,7 +77,7 @@ pub struct SoupVariant {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
+pub enum SoupStatus {
     /// The soup took too long, or left more objects than a report has room for.
     GivenUp,
     /// The soup's cells reached the edge of the arena, and moving the arena did not help.

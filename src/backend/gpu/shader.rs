@@ -1,7 +1,7 @@
 //! Makes each shader's source by joining files from `shaders/`. Only constants and a rule's circuits
 //! are generated, and marked loops are unrolled.
 
-use super::arena::{self, Outcome, SoupVariant};
+use super::arena::{self, SoupStatus, SoupVariant};
 use super::batch_blocks::BlockLayout;
 use super::sums::counting::{self, CountMethod, CountVariant};
 use super::unroll::unrolled;
@@ -201,9 +201,9 @@ fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> Strin
         ("DICTIONARY_SLOTS", arena::DICTIONARY_SLOTS as u32),
         ("SHIP_SIDE", arena::SHIP_SIDE as u32),
         ("SHIP", arena::SHIP),
-        ("GIVEN_UP", Outcome::GivenUp as u32),
-        ("OUTGROWN", Outcome::Outgrown as u32),
-        ("SETTLED", Outcome::Settled as u32),
+        ("GIVEN_UP", SoupStatus::GivenUp as u32),
+        ("OUTGROWN", SoupStatus::Outgrown as u32),
+        ("SETTLED", SoupStatus::Settled as u32),
     ]);
     let [even, odd] = rule.stored_tables().map(|table| optimised_body(table, instructions));
     let signature = "(above: Trio, middle: Trio, below: Trio) -> u32";

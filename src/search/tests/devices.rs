@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::{after, new, written};
-use crate::backend::gpu::soups::{Arena, Outcome, PendingReports, Reports, SoupBatch, SoupDevice};
+use crate::backend::gpu::soups::{
+    Arena, PendingReports, Reports, SoupBatch, SoupDevice, SoupStatus,
+};
 use crate::backend::gpu::{Gpu, GpuSetup, adapter};
 use crate::pattern::soup_start::SoupStart;
 use crate::platform::control::Control;
@@ -40,14 +42,14 @@ impl SoupDevice for Simulated {
 
     fn start(&mut self, batch: SoupBatch) -> Result<PendingReports> {
         let stage = Arena::ALL.iter().position(|&arena| arena == batch.arena).unwrap();
-        let outcome = |soup: &SoupStart| match soup {
+        let status = |soup: &SoupStart| match soup {
             SoupStart::Small(rows) if rows[8 + stage] >> 8 & 7 == 0 && !batch.keeps_outgrown => {
-                Outcome::Outgrown
+                SoupStatus::Outgrown
             }
-            _ => Outcome::Settled,
+            _ => SoupStatus::Settled,
         };
         let reports =
-            Reports::made_up(batch.arena, &Vec::from_iter(batch.soups.iter().map(outcome)));
+            Reports::made_up(batch.arena, &Vec::from_iter(batch.soups.iter().map(status)));
         let on_soups = Duration::from_nanos(300 << (3 * stage)) * batch.soups.len() as u32;
 
         let (shared, mut usage) = (self.0.clone(), self.0.lock().unwrap());

@@ -236,6 +236,17 @@ impl ChunkGrid {
         self.store_windows();
     }
 
+    /// Like `run_pass`, and returns the live cells after each of the pass's generations.
+    pub fn run_pass_listing_cells(&mut self) -> [Vec<Point>; PASS_GENERATIONS] {
+        let mut generations: [Vec<Point>; PASS_GENERATIONS] = Default::default();
+        self.run_pass_with_callback(|grid, age, id, window| {
+            let mut cells = Chunk::zeroed();
+            grid.stepper.accumulate_cells(window, age, &mut cells);
+            generations[age - 1].extend(grid.board_positions(id, &cells));
+        });
+        generations
+    }
+
     fn load_windows(&mut self) {
         mem::swap(&mut self.awake_slots, &mut self.slots_being_stepped);
         self.awake_slots.clear();

@@ -5,7 +5,7 @@ mod reports;
 use bytemuck::{Pod, Zeroable};
 
 pub use super::arena::{
-    Arena, COMMON_OBJECTS, DICTIONARY_SLOTS, Outcome, SHIP, SHIP_SIDE, SoupVariant,
+    Arena, COMMON_OBJECTS, DICTIONARY_SLOTS, SHIP, SHIP_SIDE, SoupStatus, SoupVariant,
 };
 use super::shader::Shader;
 use super::stream::{STORAGE, Stream};

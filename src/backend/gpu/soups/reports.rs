@@ -2,7 +2,7 @@
 //! `shaders/search/report.wgsl`.
 
 use crate::backend::gpu::arena::{
-    Arena, COMMON_OBJECTS, DICTIONARY_SLOTS, HEADER_WORDS, Outcome, SHIP_WORDS,
+    Arena, COMMON_OBJECTS, DICTIONARY_SLOTS, HEADER_WORDS, SHIP_WORDS, SoupStatus,
 };
 use crate::pattern::soup_start;
 
@@ -35,21 +35,21 @@ impl Reports {
 
     /// Reports for tests, in which each settled soup has left one of the commonest object.
     #[cfg(test)]
-    pub fn made_up(arena: Arena, outcomes: &[Outcome]) -> Self {
-        let mut words = vec![0; outcomes.len() * arena.report_words() + 1];
-        for (report, &outcome) in words.chunks_mut(arena.report_words()).zip(outcomes) {
-            (report[0], report[HEADER_WORDS]) = (outcome as u32, 1);
+    pub fn made_up(arena: Arena, statuses: &[SoupStatus]) -> Self {
+        let mut words = vec![0; statuses.len() * arena.report_words() + 1];
+        for (report, &status) in words.chunks_mut(arena.report_words()).zip(statuses) {
+            (report[0], report[HEADER_WORDS]) = (status as u32, 1);
         }
-        Self { arena, soups: outcomes.len(), words }
+        Self { arena, soups: statuses.len(), words }
     }
 }
 
 // A kernel that the driver compiled wrongly may have written anything, so every number from it is
 // clamped before it is used as an index.
 impl Report<'_> {
-    pub fn outcome(&self) -> Outcome {
-        let known = [Outcome::Outgrown, Outcome::Settled];
-        known.into_iter().find(|&it| it as u32 == self.words[0]).unwrap_or(Outcome::GivenUp)
+    pub fn status(&self) -> SoupStatus {
+        let known = [SoupStatus::Outgrown, SoupStatus::Settled];
+        known.into_iter().find(|&it| it as u32 == self.words[0]).unwrap_or(SoupStatus::GivenUp)
     }
 
     /// The generation at which the kernel stopped.
