@@ -1,8 +1,7 @@
 //! `gpulife search`: runs many soups, and prints a count of the objects that they leave.
-//!
-//! The library's `Search` does the work in rounds. Between rounds, this command prints rare finds
-//! and saves the checkpoint.
 
+mod devices;
+mod job;
 #[cfg(feature = "mpi")]
 mod ranks;
 mod rare_finds;
@@ -12,27 +11,18 @@ mod soup_file;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use clap::ValueEnum;
 
 use super::checkpoint_file::CheckpointFile;
-use super::engine_options::EngineOptions;
 use super::object_table::ObjectListFormat;
-use super::{console, interrupt, mpi, usage_error};
-use crate::backend::cpu::simd::SimdLevel;
-use crate::backend::gpu::adapter;
-use crate::platform::clock::{Duration, Instant};
-use crate::platform::control::Control;
+use super::{interrupt, usage_error};
 use crate::platform::numbers;
 use crate::search::checkpoint::SearchCheckpoint;
-use crate::search::findings::Findings;
-use crate::search::round::Round;
-use crate::search::worker_pool::WorkerPool;
 use crate::search::{self, SoupSource};
-use crate::{Engine, Error, Rule, Search, Symmetry};
-use rare_finds::RareFindPrinter;
+use crate::{Rule, Search, Symmetry};
+pub use devices::DeviceOptions;
+pub use job::SearchJob;
+pub use report::Performance;
 use soup_file::{SoupFile, SoupIterator};
-
-const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 #[command(
@@ -62,69 +52,20 @@ pub struct SearchOptions {
     checkpoint: Option<PathBuf>,
     #[command(flatten)]
     output_format: ObjectListFormat,
-
-    /// Where to run the soups
-    #[arg(long, value_enum, default_value_t = Backend::Auto, help_heading = "Engine options")]
-    backend: Backend,
-    /// A graphics adapter's index, or part of its name. It may be repeated [default: every card]
-    #[arg(long, value_name = "NAME", help_heading = "Engine options")]
-    adapter: Vec<String>,
-    /// The CPU's vector instructions: avx512, avx2, sse4.2, sse2 or neon [default: the best]
-    #[arg(long, value_name = "LEVEL", value_parser = SimdLevel::named, conflicts_with = "mpi", help_heading = "Engine options")]
-    simd: Option<SimdLevel>,
-    /// Be one rank of an MPI job, as in: mpirun -n 64 gpulife search --mpi ...
-    #[arg(long, help_heading = "Engine options")]
-    mpi: bool,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Backend {
-    /// The CPU, joined in a long search by hardware GPUs once their kernels have compiled
-    Auto,
-    /// Only the batch kernel, even on a software adapter
-    Gpu,
-    /// SIMD and threads
-    Cpu,
+    #[command(flatten)]
+    devices: DeviceOptions,
 }
 
 pub fn run(options: &SearchOptions) -> Result<()> {
-    interrupt::listen()?;
-    let backend = options.backend.to_possible_value().expect("none is hidden");
-    let (backend, adapter) = (backend.get_name().to_owned(), options.adapter.clone());
-    let mut devices = EngineOptions { backend, adapter, mpi: options.mpi, ..Default::default() };
-    devices.request()?;
-    #[cfg(feature = "mpi")]
-    if options.mpi {
-        let mut job = ranks::MpiSearchJob::join(&devices)?;
-        let (mut search, engine) = (options.resumed_or_new_search(None)?.0, job.engine.clone());
-        job.start(&search.soups)?;
-        return options.run_and_report(&mut search, None, &engine, |round| job.run(round));
-    }
-    mpi::join_job(&devices)?;
+    let devices = options.devices.open()?;
     let own = options.from.as_deref().map(SoupFile::open).transpose()?;
     let (mut search, own) = options.resumed_or_new_search(own)?;
-    let mut engines = match options.backend {
-        Backend::Cpu => Vec::new(),
-        Backend::Auto if options.adapter.is_empty() => {
-            Engine::auto().worthwhile_gpus(search::cpu_seconds(options.estimated_soup_count()))
-        }
-        Backend::Auto | Backend::Gpu => {
-            devices.adapter.resize(options.adapter.len().max(1), adapter::ALL.to_owned());
-            devices.request()?.open_named_adapters()?
-        }
-    };
-    if !matches!(options.backend, Backend::Gpu) {
-        engines.push(Engine::on_cpu(options.simd.unwrap_or_else(SimdLevel::best).level));
-    }
-    let engine = Engine::sharded(&engines)?;
-    let mut pool = WorkerPool::new(&search.soups, &engine.search_processors(0.0)?, Control::NONE);
-    let outcome = options.run_and_report(&mut search, own, &engine, |round| pool.run(round));
-    if pool.is_compiling() {
-        // Exit at once: unloading the driver while it compiles is unsafe, and waiting would be
-        // slow.
-        signal_hook::low_level::exit(super::exit_code(outcome).into());
-    }
-    outcome
+    let (file, total) = (options.checkpoint_file(), options.soups);
+    let job = SearchJob { file, unit: "soups", total, own };
+    let cpu_seconds = search::cpu_seconds(options.estimated_soup_count());
+    job.run(devices, cpu_seconds, &mut search, |search, performance| {
+        report::print(search, performance, options.output_format)
+    })
 }
 
 impl SearchOptions {
@@ -219,48 +160,6 @@ impl SearchOptions {
         } else {
             return None;
         })
-    }
-
-    fn run_and_report(
-        &self,
-        search: &mut Search,
-        own: Option<SoupIterator>,
-        engine: &Engine,
-        run: impl FnMut(&Round) -> crate::Result<Findings>,
-    ) -> Result<()> {
-        let mut file = self.checkpoint_file();
-        file.check_writable()?;
-        let (resumed_at, started) = (search.soups(), Instant::now());
-        interrupt::set_work_to_save(true);
-        let mut printer = RareFindPrinter::new(search, self.soups);
-        let (left, control) = (self.max_soups() - resumed_at, interrupt::signal_control());
-        let after_round = |search: &mut Search| {
-            printer.print_new_finds(search);
-            file.save_if_due(TIME_BETWEEN_CHECKPOINTS, &printer.progress, || search.checkpoint());
-            Ok::<_, Error>(())
-        };
-        let outcome = match own {
-            Some(own) => {
-                let soups = (0..left).zip(own).map(|(_, soup)| soup);
-                search.run_user_soup_rounds(soups, control, run, after_round)
-            }
-            None => search.run_rounds(left, control, run, after_round),
-        };
-        drop(printer);
-        if outcome.is_err() && search.soups() == resumed_at {
-            return Ok(outcome?);
-        }
-        search.longest_lived();
-        let (soups, seconds) = (search.soups() - resumed_at, started.elapsed().as_secs_f64());
-        let performance = report::Performance::new(search, engine, soups, seconds);
-        let saved = file.save(search.checkpoint());
-        let stopped = outcome
-            .with_context(|| format!("stopped after {} soups", numbers::count(search.soups())));
-        console::report_all_failures([
-            stopped,
-            saved,
-            report::print(search, &performance, self.output_format),
-        ])
     }
 }
 

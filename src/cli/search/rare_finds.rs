@@ -17,8 +17,8 @@ pub struct RareFindPrinter {
 }
 
 impl RareFindPrinter {
-    pub fn new(search: &Search, soups: Option<u64>) -> Self {
-        let progress = console::progress_bar("soups", soups).with_position(search.soups());
+    pub fn new(search: &Search, unit: &str, soups: Option<u64>) -> Self {
+        let progress = console::progress_bar(unit, soups).with_position(search.soups());
         progress.reset_eta();
         Self { progress, seen_apgcodes: search.findings.objects.keys().cloned().collect() }
     }

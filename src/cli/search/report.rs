@@ -36,6 +36,16 @@ impl Performance {
             host_seconds_per_soup: per_soup(search.findings.host_seconds),
         }
     }
+
+    /// The rate and the device in words. `unit` is what the soups are called.
+    pub fn describe_rate(&self, unit: &str) -> String {
+        let rate = numbers::count(self.soups_per_second as u64);
+        let device = match self.share_finished_on_gpu.unwrap_or(0.0) {
+            0.0 => "cpu".to_owned(),
+            share => format!("gpu, which finished {:.1}% of them", 100.0 * share),
+        };
+        format!("{rate} {unit} a second on the {device}")
+    }
 }
 
 pub fn print(
@@ -52,14 +62,9 @@ fn summary(search: &mut Search, performance: &Performance) -> String {
     let (longest_lived, soups) = (search.longest_lived().to_vec(), &search.soups);
     let count = numbers::count(search.soups());
     let origin = soups.from.clone().unwrap_or(soups.symmetry.to_string());
-    let rate = numbers::count(performance.soups_per_second as u64);
-    let device = match performance.share_finished_on_gpu.unwrap_or(0.0) {
-        0.0 => "cpu".to_owned(),
-        share => format!("gpu, which finished {:.1}% of them", 100.0 * share),
-    };
     let mut lines = vec![("soups", format!("{count} of {origin} in {}", soups.rule))];
     lines.extend(soups.from.is_none().then(|| ("root", soups.root.clone())));
-    lines.push(("rate", format!("{rate} soups a second on the {device}")));
+    lines.push(("rate", performance.describe_rate("soups")));
     // Only the first line of each list has its label.
     let labels = |first| [first].into_iter().chain([""; MAX_SOUPS_LISTED_IN_SUMMARY - 1]);
     lines.extend(labels("longest lived").zip(longest_lived.iter().map(|it| {
