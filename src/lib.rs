@@ -65,6 +65,9 @@ pub use pattern::{Cells, Format, Notes, Pattern};
 pub use render::{Image, PictureStyle, Renderer, Theme};
 pub use rule::{Rule, RuleError};
 pub use run::Cycle;
-pub use search::{Lifespan, Search, SearchEntry};
+pub use search::{
+    Collider, CollisionOutcome, CollisionSettings, FoundCollision, Lifespan, Outcome, Search,
+    SearchEntry, census_each,
+};
 /// The version that [`Engine::from_device`] and [`Renderer`] take.
 pub use wgpu;

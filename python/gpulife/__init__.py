@@ -14,6 +14,7 @@ from ._batch import Batch, Counts
 from ._board_and_pattern import Board, Pattern
 from ._engine import Engine
 from ._identify import identify_each
+from ._outcomes import CollisionOutcome, Collisions, FoundCollision, Outcome, census_each, collide
 from ._results import (
     Census,
     CensusEntry,
@@ -35,17 +36,23 @@ __all__ = [
     "Board",
     "Census",
     "CensusEntry",
+    "CollisionOutcome",
+    "Collisions",
     "Counts",
     "Cycle",
     "Emission",
     "Engine",
+    "FoundCollision",
     "Haul",
     "Identified",
     "Identity",
+    "Outcome",
     "Pattern",
     "Rect",
     "SearchEntry",
     "Source",
+    "census_each",
+    "collide",
     "identify_each",
     "search",
     "search_own",

@@ -13,6 +13,7 @@ VERSION: str
 OPEN_SIDE: int
 IDENTIFY_LIMIT: int
 CENSUS_LIMIT: int
+COLLIDE_WITHIN: int
 
 @final
 class Engine:
@@ -135,3 +136,17 @@ def identify_each(
 ) -> list[tuple[str, str | None, tuple[str, str] | None, str | None, list[str]]]: ...
 def search(engine: Engine, soups: int, root: str, first: int, symmetry: str, rule: str) -> str: ...
 def search_own(engine: Engine, soups: list[tuple[int, bytes]], rule: str) -> str: ...
+def census_of_patterns(
+    engine: Engine, patterns: list[Pattern], rule: str, is_rule_named: bool
+) -> tuple[list[list[tuple[str, int]]], list[int]]: ...
+def census_of_boards(
+    engine: Engine, states: NDArray[np.uint8], rule: str
+) -> tuple[list[list[tuple[str, int]]], list[int]]: ...
+def object_names(apgcodes: list[str], rule: str) -> list[str | None]: ...
+def collide(
+    engine: Engine,
+    numbers: tuple[int, int | None, int, int],
+    targets: list[Pattern],
+    wanted: Pattern | None,
+    rule: tuple[str, bool],
+) -> str: ...

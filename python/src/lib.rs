@@ -10,6 +10,7 @@ mod board;
 mod calls;
 mod engine;
 mod identify;
+mod outcomes;
 mod pattern;
 mod search;
 
@@ -27,6 +28,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("OPEN_SIDE", gpulife::Size::OPEN.width())?;
     module.add("IDENTIFY_LIMIT", gpulife::Identity::DEFAULT_LIMIT)?;
     module.add("CENSUS_LIMIT", gpulife::Census::DEFAULT_LIMIT)?;
+    module.add("COLLIDE_WITHIN", gpulife::CollisionSettings::DEFAULT_WITHIN)?;
     module.add_class::<batch::Batch>()?;
     module.add_function(wrap_pyfunction!(batch::rule_number, module)?)?;
     module.add_function(wrap_pyfunction!(batch::soup_seed, module)?)?;
@@ -35,6 +37,10 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<engine::Engine>()?;
     module.add_class::<pattern::Pattern>()?;
     module.add_function(wrap_pyfunction!(identify::identify_each, module)?)?;
+    module.add_function(wrap_pyfunction!(outcomes::census_of_boards, module)?)?;
+    module.add_function(wrap_pyfunction!(outcomes::census_of_patterns, module)?)?;
+    module.add_function(wrap_pyfunction!(outcomes::collide, module)?)?;
+    module.add_function(wrap_pyfunction!(outcomes::object_names, module)?)?;
     module.add_function(wrap_pyfunction!(search::search_own, module)?)?;
     module.add_function(wrap_pyfunction!(search::search, module)?)
 }

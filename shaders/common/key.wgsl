@@ -16,8 +16,3 @@ fn cell_key(keys: vec2<u32>, x: i32) -> vec2<u32> {
     let low = scramble(bitcast<u32>(x) ^ keys.x);
     return vec2(low, scramble(low ^ keys.y));
 }
-
-// The board's column for a bit of one of a row's words.
-fn cell_x(tile: Placed, word: u32, bit: u32) -> i32 {
-    return tile.x + i32(bit * 8u + word) - i32(HALO);
-}

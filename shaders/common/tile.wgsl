@@ -104,3 +104,8 @@ fn row_with_byte(byte: u32, position: u32) -> Row {
 fn sides_of(row: Row, y: u32, width: u32) -> Sides {
     return Sides(byte_at(row, HALO), byte_at(row, width)) << sides_shift(y);
 }
+
+// The board's column for a bit of one of a row's words.
+fn cell_x(tile: Placed, word: u32, bit: u32) -> i32 {
+    return tile.x + i32(bit * 8u + word) - i32(HALO);
+}

@@ -34,5 +34,5 @@ struct Leftovers {
     cells: array<array<u32, SIDE * WORDS>>,
 }
 
-@group(0) @binding(3) var<storage, read_write> reports: array<Report>;
-@group(0) @binding(4) var<storage, read_write> leftovers: Leftovers;
+@group(0) @binding(REPORTS_BINDING) var<storage, read_write> reports: array<Report>;
+@group(0) @binding(REPORTS_BINDING + 1u) var<storage, read_write> leftovers: Leftovers;

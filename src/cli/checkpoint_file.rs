@@ -1,4 +1,4 @@
-//! The file of `--checkpoint`, for both `gpulife search` and `gpulife survey`.
+//! The file of `--checkpoint`, for the commands `search`, `collide` and `survey`.
 //!
 //! The file is one JSON object. Its first key names the command and gives the format's version, as
 //! in `"gpulife_search": 1`, and the other keys are the command's own.
@@ -24,7 +24,7 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 pub struct CheckpointFile<'a> {
     /// `None` if the user asked for no checkpoint. Then nothing is loaded or saved.
     path: Option<&'a Path>,
-    /// `search` or `survey`.
+    /// `search`, `collider` or `survey`.
     command_name: &'static str,
     last_saved: Instant,
 }

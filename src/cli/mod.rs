@@ -8,6 +8,7 @@ mod bench;
 mod board_options;
 mod census;
 mod checkpoint_file;
+mod collide;
 mod console;
 mod convert;
 mod engine_options;
@@ -21,6 +22,7 @@ mod run;
 mod search;
 mod selftest;
 mod shader;
+mod sheet_file;
 mod suggestion;
 mod survey;
 mod window;
@@ -42,6 +44,7 @@ Examples:
   gpulife identify xq4_153                    say what a pattern is
   gpulife census --soup 0.5 --size 2048       count what a soup leaves behind
   gpulife search --soups 100k                 look for rare objects in small soups
+  gpulife collide --gliders 2 --all           list what two gliders can make
   gpulife bench                               measure this machine";
 
 /// Conway's Game of Life on huge boards
@@ -66,6 +69,8 @@ enum CliCommand {
     Census(census::CensusOptions),
     /// Count what many small soups leave behind, as apgsearch does
     Search(search::SearchOptions),
+    /// Collide gliders, to find how to make an object
+    Collide(collide::CollideOptions),
     /// Run soups under many rules, and say what becomes of them under each
     Survey(survey::SurveyOptions),
     /// Measure every engine on this machine, and check that they agree
@@ -103,6 +108,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Convert(arguments)) => convert::run(&arguments),
         Some(CliCommand::Census(arguments)) => census::run(&arguments),
         Some(CliCommand::Search(arguments)) => search::run(&arguments),
+        Some(CliCommand::Collide(arguments)) => collide::run(&arguments),
         Some(CliCommand::Survey(arguments)) => survey::run(&arguments),
         Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
         Some(CliCommand::Selftest(arguments)) => selftest::run(&arguments),

@@ -41,6 +41,9 @@ pub struct ShaderOptions {
     /// The soup search's kernel instead, for the arena with this side
     #[arg(long, value_name = "SIDE")]
     arena: Option<u32>,
+    /// With --arena, the kernel that makes collisions of gliders
+    #[arg(long, requires = "arena")]
+    collisions: bool,
     /// A kernel for batches instead
     #[arg(long, value_parser = ["each", "all", "random", "counts"])]
     batch: Option<String>,
@@ -60,6 +63,7 @@ pub fn run(
         low_states,
         quarters,
         arena,
+        collisions,
         ref batch,
         size,
     }: &ShaderOptions,
@@ -90,7 +94,10 @@ pub fn run(
         let arena = arena
             .with_context(|| format!("--arena is one of {:?}", Arena::ALL.map(|it| it.side)))?;
         ensure!(rule.has_separable_objects(), "a search needs a two-state rule of range 1");
-        return console::print(Shader::Soups(SoupVariant { rule, arena, instructions }).source());
+        return console::print(
+            Shader::Soups(SoupVariant { rule, arena, instructions, makes_collisions: collisions })
+                .source(),
+        );
     }
     let shape = KernelShape { rows, shuffles, instructions, quarters: false };
     ensure!(KernelShape::all().any(|known| known == shape), "--rows is a power of two up to 32");

@@ -21,6 +21,11 @@ pub fn oversized_code(period: u64, is_ship: bool, population: u64) -> String {
     }
 }
 
+/// Whether `apgcode` stands for something that grows for ever.
+pub fn is_of_growth(apgcode: &str) -> bool {
+    apgcode.starts_with("yl") || apgcode.starts_with("zz_")
+}
+
 /// What people call the object with `apgcode` under `rule`, if it has a name.
 pub fn common_name(apgcode: &str, rule: Rule) -> Option<&'static str> {
     match apgcode {

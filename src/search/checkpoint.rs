@@ -6,9 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::abort_flag::AbortFlag;
 use super::findings::{Findings, Occurrences};
+use super::outcome_counter::OutcomeTable;
 use super::soup_digest::SoupDigest;
 use super::soups::SoupSource;
-use super::{Lifespan, Search};
+use super::{CollisionSettings, Lifespan, Search};
 use crate::pattern::soup_start::SoupStart;
 use crate::platform::control::Control;
 use crate::{Result, invalid};
@@ -30,6 +31,11 @@ pub struct SearchCheckpoint {
     growing: Vec<(u64, String)>,
     /// Pairs of a soup's number and its lifespan.
     longest_lived: Vec<(u64, u64)>,
+    /// Only a search of collisions has these two.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub collisions: Option<CollisionSettings>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    outcomes: Option<OutcomeTable>,
 }
 
 impl Search {
@@ -44,12 +50,22 @@ impl Search {
             soups: self.findings.soups,
             objects: self.findings.objects.clone(),
             growing: self.findings.growing.clone(),
+            collisions: self.soups.collisions.as_ref().map(|it| it.settings.clone()),
+            outcomes: self.soups.collisions.as_ref().map(|_| self.findings.outcomes.clone()),
         }
     }
 
     pub(crate) fn from_checkpoint(stored: SearchCheckpoint) -> Result<Self> {
         let SearchCheckpoint {
-            source, from, first, soups, objects, growing, longest_lived, ..
+            source,
+            from,
+            first,
+            soups,
+            objects,
+            growing,
+            longest_lived,
+            outcomes,
+            ..
         } = stored;
         if !super::soup_numbers_fit(first, soups) {
             return Err(invalid!("it is damaged: its soups' numbers are too large"));
@@ -57,7 +73,8 @@ impl Search {
         let lifespan = |(soup, generations)| Lifespan { soup, generations };
         let mut search = Self::new(&source.root, source.symmetry, source.rule, first)?;
         search.soups.from = from;
-        search.findings = Findings { soups, objects, growing, ..Findings::default() };
+        let outcomes = outcomes.unwrap_or_default();
+        search.findings = Findings { soups, objects, outcomes, growing, ..Findings::default() };
         search.longest_lived = longest_lived.into_iter().map(lifespan).collect();
         Ok(search)
     }

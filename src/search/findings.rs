@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::outcome_counter::{OutcomeCounter, OutcomeTable};
 use super::runner::{SoupFate, SoupRunner};
-use crate::objects::{ApgcodeId, Catalogue};
+use super::soups::SoupSource;
+use crate::objects::{ApgcodeId, Catalogue, names};
 
 /// For each kind of object, the numbers of at most this many soups that left it are kept.
 const MAX_SAMPLE_SOUPS_PER_OBJECT: usize = 10;
@@ -28,6 +30,8 @@ pub struct Findings {
     pub soups: u64,
     /// The objects that were found, by apgcode.
     pub objects: BTreeMap<String, Occurrences>,
+    /// The soups' whole outcomes, if the search counts those.
+    pub outcomes: OutcomeTable,
     /// The lowest numbers of the soups that grow for ever, each with the apgcode of the growing
     /// part.
     pub growing: Vec<(u64, String)>,
@@ -47,6 +51,7 @@ impl Findings {
             own.count += count;
             keep_lowest(&mut own.samples, samples, MAX_SAMPLE_SOUPS_PER_OBJECT);
         }
+        self.outcomes.merge(other.outcomes);
         keep_lowest(&mut self.growing, other.growing, MAX_GROWING_SOUPS);
         self.lifespan_upper_bounds.extend(other.lifespan_upper_bounds);
         self.soups += other.soups;
@@ -66,14 +71,23 @@ fn keep_lowest<T: Ord>(own: &mut Vec<T>, others: Vec<T>, max_count: usize) {
 /// Collects one worker's findings during a round. It counts objects by [`ApgcodeId`], so that it
 /// handles no strings until the round ends.
 #[derive(Default)]
-pub struct FindingsBuilder {
+pub struct FindingsBuilder<'a> {
     pub findings: Findings,
-    pub objects: Vec<Occurrences>,
+    outcome_counter: Option<OutcomeCounter<'a>>,
+    objects: Vec<Occurrences>,
     /// A soup that settles before this generation is no candidate for the longest lived.
-    pub min_lifespan: u64,
+    min_lifespan: u64,
 }
 
-impl FindingsBuilder {
+impl<'a> FindingsBuilder<'a> {
+    pub fn new(soups: &'a SoupSource, min_lifespan: u64) -> Self {
+        if !soups.counts_outcomes() {
+            return Self { min_lifespan, ..Self::default() };
+        }
+        let outcome_counter = Some(OutcomeCounter::new(soups.collisions.as_deref()));
+        Self { outcome_counter, min_lifespan: u64::MAX, ..Self::default() }
+    }
+
     fn add_occurrence(&mut self, soup: u64, code: ApgcodeId) {
         if code >= self.objects.len() {
             self.objects.resize_with(code + 1, Occurrences::default);
@@ -89,8 +103,11 @@ impl FindingsBuilder {
     }
 
     /// Adds the soup with the number `soup`, which `runner` has just finished.
-    pub fn add_soup(&mut self, soup: u64, fate: SoupFate, runner: &SoupRunner) {
-        let SoupRunner { objects, catalogue, .. } = runner;
+    pub fn add_soup(&mut self, soup: u64, fate: SoupFate, runner: &mut SoupRunner) {
+        if let Some(counter) = &mut self.outcome_counter {
+            counter.add_soup(soup, runner);
+        }
+        let SoupRunner { objects, catalogue, .. } = &*runner;
         self.findings.soups += 1;
         objects.iter().for_each(|&code| self.add_occurrence(soup, code));
         if let SoupFate::Settles(generation) = fate {
@@ -99,7 +116,7 @@ impl FindingsBuilder {
             }
         } else {
             let codes = objects.iter().map(|&code| catalogue.apgcode(code));
-            let growing = codes.filter(|code| code.starts_with(['y', 'z']));
+            let growing = codes.filter(|code| names::is_of_growth(code));
             self.findings.growing.extend(growing.map(|code| (soup, code.to_owned())));
         }
     }
@@ -107,6 +124,7 @@ impl FindingsBuilder {
     pub fn into_findings(self, catalogue: &Catalogue) -> Findings {
         let found = self.objects.into_iter().enumerate().filter(|(_, it)| it.count > 0);
         let objects = found.map(|(code, it)| (catalogue.apgcode(code).to_owned(), it)).collect();
-        Findings { objects, ..self.findings }
+        let outcomes = self.outcome_counter.map(OutcomeCounter::into_table).unwrap_or_default();
+        Findings { objects, outcomes, ..self.findings }
     }
 }

@@ -44,8 +44,10 @@ struct ArenaStage {
     batch_size_pace: Pace,
     /// The fraction of the last batch's soups that were unfinished, and had cells to send back.
     unfinished_fraction: f64,
-    /// The soups that wait for a batch, each with its number.
-    waiting_soups: Vec<(u64, SoupStart)>,
+    /// The numbers of the soups that wait for a batch.
+    waiting_soups: Vec<u64>,
+    /// The cells of those soups. It stays empty if they are collisions, which the GPU makes itself.
+    waiting_cells: Vec<SoupStart>,
     /// The longest side of any soup that this stage has had, which sets the memory for each soup.
     max_soup_side: usize,
 }
@@ -91,6 +93,7 @@ impl GpuDispatcher {
             batch_size_pace: pace,
             unfinished_fraction: 1.0,
             waiting_soups: Vec::new(),
+            waiting_cells: Vec::new(),
             max_soup_side: 0,
         };
         Self { arena_stages: device.arenas().into_iter().map(stage).collect(), device }
@@ -106,16 +109,23 @@ impl GpuDispatcher {
         workers: &SyncSender<WorkerJob>,
     ) -> Result<Duration> {
         let (mut running, mut host_time) = (None::<RunningBatch>, Duration::ZERO);
-        self.arena_stages.iter_mut().for_each(|stage| stage.waiting_soups.clear());
+        for stage in &mut self.arena_stages {
+            stage.waiting_soups.clear();
+            stage.waiting_cells.clear();
+        }
         loop {
             let has_whole_batch =
                 |stage: &ArenaStage| stage.waiting_soups.len() >= stage.batch_size();
             if !self.arena_stages.iter().any(has_whole_batch)
                 && let Some(numbers) = queue.claim(self.arena_stages[0].batch_size() as u64)
             {
-                let (new, time) = make_soups(soups, numbers);
-                host_time += time;
-                self.enqueue(new, workers);
+                if let Some(collisions) = &soups.collisions {
+                    self.enqueue_collisions(numbers, collisions.side, workers);
+                } else {
+                    let (new, time) = make_soups(soups, numbers);
+                    host_time += time;
+                    self.enqueue(new, workers);
+                }
                 if !queue.is_round_over() && !self.arena_stages.iter().any(has_whole_batch) {
                     continue;
                 }
@@ -148,7 +158,8 @@ impl GpuDispatcher {
                     for stage in &mut self.arena_stages[first..] {
                         stage.max_soup_side = stage.max_soup_side.max(side);
                     }
-                    self.arena_stages[first].waiting_soups.push((number, soup));
+                    self.arena_stages[first].waiting_soups.push(number);
+                    self.arena_stages[first].waiting_cells.push(soup);
                 }
                 None => too_large.push(number),
             }
@@ -156,14 +167,30 @@ impl GpuDispatcher {
         send_to_workers(too_large, None, 1, false, workers);
     }
 
+    /// Like `enqueue`, for collisions that start in a square of this `side`.
+    fn enqueue_collisions(
+        &mut self,
+        numbers: RangeInclusive<u64>,
+        side: usize,
+        workers: &SyncSender<WorkerJob>,
+    ) {
+        match self.arena_stages.iter_mut().find(|it| it.arena.has_room_for_collisions(side)) {
+            Some(stage) => stage.waiting_soups.extend(numbers),
+            None => send_to_workers(numbers.collect(), None, 1, false, workers),
+        }
+    }
+
     /// Sends the GPU a batch of the soups that wait at stage `index`.
     fn start(&mut self, index: usize, dictionary: &ShapeDictionary) -> Result<RunningBatch> {
         let keeps_outgrown = index + 1 == self.arena_stages.len();
         let stage = &mut self.arena_stages[index];
         let count = stage.batch_size().min(stage.waiting_soups.len());
-        let (numbers, soups): (Vec<_>, Vec<_>) = stage.waiting_soups.drain(..count).unzip();
+        let numbers = Vec::from_iter(stage.waiting_soups.drain(..count));
+        let soups =
+            Vec::from_iter(stage.waiting_cells.drain(..count.min(stage.waiting_cells.len())));
         let reports = self.device.start(SoupBatch {
             arena: stage.arena,
+            numbers: &numbers,
             soups: &soups,
             dictionary: &dictionary.entries,
             max_generations: stage.arena.max_generations(),
@@ -188,11 +215,11 @@ impl GpuDispatcher {
 
         let has_larger_arena = stage + 1 < self.arena_stages.len();
         if has_larger_arena {
-            let outgrown =
-                (0..count).filter(|&at| reports.get(at).status() == SoupStatus::Outgrown);
-            self.arena_stages[stage + 1]
-                .waiting_soups
-                .extend(outgrown.map(|at| (numbers[at], soups[at].clone())));
+            let larger = &mut self.arena_stages[stage + 1];
+            for at in (0..count).filter(|&at| reports.get(at).status() == SoupStatus::Outgrown) {
+                larger.waiting_soups.push(numbers[at]);
+                larger.waiting_cells.extend(soups.get(at).cloned());
+            }
         }
         let length = REPORTS_PER_WORKER_JOB >> (2 * stage);
         send_to_workers(numbers, Some(reports), length, has_larger_arena, workers);

@@ -27,14 +27,18 @@ pub fn start_compiling(
     dictionary: Arc<ShapeDictionary>,
 ) -> Task<Result<SoupKernel>> {
     Task::start(move |control| {
-        let (mut kernel, mut runner) =
-            (SoupKernel::new(&setup, soups.rule)?, soups.runner_factory(Default::default())());
+        let table = soups.collisions.as_ref().map(|it| it.table_for_gpu());
+        let mut kernel = SoupKernel::new(&setup, soups.rule, table.as_deref())?;
+        let mut runner = soups.runner_factory(Default::default())();
         let mut reader = ReportReader::new(&mut runner, &dictionary);
         for arena in kernel.arenas() {
             control.check()?;
+            if soups.collisions.as_ref().is_some_and(|it| !arena.has_room_for_collisions(it.side)) {
+                continue;
+            }
             let soups_on_trial = Vec::from_iter((0..SOUPS_PER_KERNEL_CHECK).map(|number| {
-                Some(soups.generated_from_root(number))
-                    .filter(|it| arena.has_room_for(it.side()))
+                Some(soups.generated(number))
+                    .filter(|it| table.is_some() || arena.has_room_for(it.side()))
                     .unwrap_or_else(|| Symmetry::default().soup(&number.to_string()))
             }));
             trial::require(&setup, kernel.shader(arena), soups.rule, || {
@@ -45,7 +49,8 @@ pub fn start_compiling(
     })
 }
 
-/// Whether the kernel of `arena` reports correctly on `soups`, in a short run and in a full one.
+/// Whether the kernel of `arena` reports correctly on `soups`, which are numbered from 0, in a short
+/// run and in a full one.
 fn kernel_is_correct(
     kernel: &mut SoupKernel,
     arena: Arena,
@@ -56,6 +61,7 @@ fn kernel_is_correct(
     for max_generations in [SHORT_CHECK_GENERATIONS, arena.max_generations()] {
         let (reports, _) = kernel.start(SoupBatch {
             arena,
+            numbers: &Vec::from_iter(0..soups.len() as u64),
             soups,
             dictionary: &dictionary.entries,
             max_generations,

@@ -10,12 +10,15 @@
 
 mod abort_flag;
 pub(crate) mod checkpoint;
+pub(crate) mod collisions;
 mod dictionary;
 pub(crate) mod findings;
 mod gpu_dispatcher;
 mod growth;
 mod kernel_setup;
 mod lifespan;
+mod outcome;
+mod outcome_counter;
 mod replicator;
 mod report_reader;
 mod results;
@@ -41,7 +44,9 @@ use crate::platform::control::Control;
 use crate::platform::threads;
 use crate::{Cells, Engine, Error, Result, Rule, Symmetry, invalid};
 use abort_flag::AbortFlag;
+pub use collisions::{Collider, CollisionOutcome, CollisionSettings, FoundCollision};
 use findings::Findings;
+pub use outcome::{Outcome, census_each};
 pub use results::{Lifespan, SearchEntry};
 use round::Round;
 use runner::{SoupFate, SoupRunner};
@@ -111,7 +116,7 @@ impl Search {
     pub fn run(&mut self, engine: &Engine, soups: u64, stop: &AtomicBool) -> Result<()> {
         let mut pool = WorkerPool::new(
             &self.soups,
-            &engine.search_processors(cpu_seconds(soups))?,
+            &engine.search_processors(self.cpu_seconds(soups))?,
             stop.into(),
         );
         self.run_rounds(soups, stop.into(), |round| pool.run(round), |_| Ok(()))
@@ -137,7 +142,7 @@ impl Search {
         stop: &AtomicBool,
     ) -> Result<()> {
         let soups = soups.into_iter();
-        let processors = engine.search_processors(cpu_seconds(soups.size_hint().0 as u64))?;
+        let processors = engine.search_processors(self.cpu_seconds(soups.size_hint().0 as u64))?;
         let mut pool = WorkerPool::new(&self.soups, &processors, stop.into());
         let soups = soups.map(|cells| SoupStart::centred(&cells?));
         self.run_user_soup_rounds(soups, stop.into(), |round| pool.run(round), |_| Ok(()))
@@ -164,7 +169,9 @@ impl Search {
                 match soups.next() {
                     Some(Ok(soup)) => bytes += some.push_mut(soup).bytes(),
                     Some(Err(error)) => {
-                        outcome = Err(error.context(format!("soup {}", first + some.len() as u64)));
+                        let noun = if self.soups.lists_each_outcome { "pattern" } else { "soup" };
+                        outcome =
+                            Err(error.context(format!("{noun} {}", first + some.len() as u64)));
                         break;
                     }
                     None => break,
@@ -212,12 +219,18 @@ impl Search {
                 .or_else(|error| control.check().map_err(Error::from).and(Err(error)))?;
             self.soups.add_to_digest(first, findings.soups);
             self.findings.merge(findings);
+            self.findings.outcomes.limit_size();
             if self.findings.lifespan_upper_bounds.len() > MAX_UNMEASURED_LIFESPANS {
                 self.longest_lived();
             }
             after_round(self)?;
         }
         Ok(())
+    }
+
+    /// About how many seconds a desktop's CPU takes to run this many of the soups.
+    pub(crate) fn cpu_seconds(&self, soups: u64) -> f64 {
+        soups as f64 / if self.soups.collisions.is_some() { 500_000.0 } else { 100_000.0 }
     }
 
     /// How many soups the search has run.
@@ -304,9 +317,4 @@ impl Search {
 /// Whether `count` soups from number `first` on all have numbers under 2^64.
 fn soup_numbers_fit(first: u64, count: u64) -> bool {
     first.checked_add(count.saturating_sub(1)).is_some()
-}
-
-/// About how many seconds a desktop's CPU takes to search this many soups.
-pub(crate) fn cpu_seconds(soups: u64) -> f64 {
-    soups as f64 / 100_000.0
 }

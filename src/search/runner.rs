@@ -13,7 +13,7 @@ use crate::objects::envelope::ClusterFinder;
 use crate::objects::populations::PopulationSampler;
 use crate::objects::{ApgcodeId, Catalogue, Point, Separation, ShapeId, names};
 use crate::pattern::soup_start::SoupStart;
-use crate::{Cells, Rule};
+use crate::{Cells, Outcome, Rule};
 
 /// Cells that do not repeat within this many generations are not recognised as an object.
 pub(super) const MAX_OBJECT_PERIOD: u64 = 4096;
@@ -138,6 +138,11 @@ impl SoupRunner {
         }
         self.count_settled_objects();
         Some(SoupFate::Settles(self.soup_cells.last_activity))
+    }
+
+    /// The objects that the last soup left.
+    pub fn outcome(&self) -> Outcome {
+        Outcome::of_apgcodes(self.objects.iter().map(|&code| self.catalogue.apgcode(code)))
     }
 
     /// Adds the objects that `shape` consists of to the soup's list.

@@ -41,8 +41,7 @@ impl SoupWorker {
     /// Works until the round is over and the GPUs have no more jobs to send. Their jobs come before
     /// new soups, so that no GPU has to wait.
     pub fn run(&mut self, context: &RoundContext, jobs: &Mutex<Receiver<WorkerJob>>) -> Findings {
-        let mut builder =
-            FindingsBuilder { min_lifespan: context.min_lifespan, ..Default::default() };
+        let mut builder = FindingsBuilder::new(context.soups, context.min_lifespan);
         let jobs = || jobs.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             let waiting = context.queue.and_then(|_| jobs().try_recv().ok());
@@ -70,7 +69,7 @@ impl SoupWorker {
         let count = numbers.end() - numbers.start() + 1;
         for number in numbers {
             let fate = self.runner.run(&soups.get(number));
-            builder.add_soup(number, fate, &self.runner);
+            builder.add_soup(number, fate, &mut self.runner);
         }
         builder.findings.host_seconds += thread_time.elapsed().as_secs_f64();
         let fits =

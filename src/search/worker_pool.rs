@@ -188,7 +188,7 @@ impl WorkerPool {
         }
         let (runner, mut builder) = (&mut self.workers[0].runner, FindingsBuilder::default());
         for number in 0..SOUPS_TO_LEARN_COMMON_OBJECTS {
-            let fate = runner.run(&self.soups.generated_from_root(number));
+            let fate = runner.run(&self.soups.generated(number));
             builder.add_soup(number, fate, runner);
             if fate == SoupFate::NeverSettles {
                 break;

@@ -1,6 +1,7 @@
 //! The headless commands, through the real binary.
 
 mod backups;
+mod collide;
 mod commands;
 #[path = "../deadline/mod.rs"]
 mod deadline;

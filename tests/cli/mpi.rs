@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::faults::wait_for_file;
 use crate::search::findings;
 use crate::split::{SOUP, check_against_one_engine, check_kills};
-use crate::{Folder, assert_has, assert_says, json_of, one_in};
+use crate::{Folder, assert_has, assert_says, collide, json_of, one_in};
 
 fn mpirun(folder: &Folder, ranks: usize, arguments: &str) -> Command {
     let mut command = Command::new("mpirun");
@@ -35,6 +35,13 @@ fn one_to_four_ranks_give_one_engines_outputs_on_every_edge() {
         let arguments = format!("gosper-gun {SOUP} --edge {edge} -g 500");
         check_against_one_engine(&folder, &arguments, |it| mpirun(&folder, ranks, it));
     }
+}
+
+#[test]
+fn ranks_share_out_collisions_and_find_what_one_process_does() {
+    let (folder, arguments) = (Folder::new(), "collide toad --gliders 2 --count 400 --find block");
+    let shared = json_of(&mpirun(&folder, 2, &format!("{arguments} --json")).assert().success());
+    assert_eq!(collide::findings(&shared), collide::findings(&folder.json(arguments)));
 }
 
 #[test]

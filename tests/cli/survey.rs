@@ -28,7 +28,7 @@ fn each_rule_gets_a_row_and_a_place_on_the_sheet_on_both_engines() {
 
     let sheet =
         png::Decoder::new(std::io::Cursor::new(std::fs::read(folder.path("sheet.png")).unwrap()));
-    assert_eq!(sheet.read_info().unwrap().info().size(), (608, 436));
+    assert_eq!(sheet.read_info().unwrap().info().size(), (608, 308));
 }
 
 #[test]

@@ -11,6 +11,11 @@ pub const DICTIONARY_SLOTS: usize = 1024;
 pub const SHIP_SIDE: i64 = 8;
 /// The `role` of a ship's entry in the dictionary.
 pub const SHIP: u32 = u32::MAX;
+/// A collision adds at most this many gliders to its target.
+pub const MAX_ADDED_GLIDERS: u32 = 12;
+/// If this many draws have not given a collision enough gliders that are clear of each other, it
+/// drops them and starts afresh.
+pub const DRAWS_PER_ATTEMPT: u32 = 64;
 
 /// The sizes in words of three things in `search/report.wgsl`: the fields of a `Report` before its
 /// counts, a `Flight`, and a `Shape`.
@@ -61,6 +66,12 @@ impl Arena {
         side + 64 <= self.side as usize
     }
 
+    /// Whether collisions that start in a square of this `side` are clear of the arena's rim. They
+    /// need less room than soups, since their outermost cells are gliders that fly inwards.
+    pub fn has_room_for_collisions(self, side: usize) -> bool {
+        side + 16 <= self.side as usize
+    }
+
     /// The GPU memory for each soup of a batch, if the soups are `side` cells across, and there is
     /// room for the fraction `leftover_share` of them to return their cells.
     pub fn bytes_per_soup(self, side: usize, leftover_share: f64) -> usize {
@@ -74,6 +85,8 @@ pub struct SoupVariant {
     pub rule: Rule,
     pub arena: Arena,
     pub instructions: Instructions,
+    /// Whether the kernel makes collisions of gliders from their numbers, and is sent no cells.
+    pub makes_collisions: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

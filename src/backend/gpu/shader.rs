@@ -127,7 +127,8 @@ impl Shader {
             Self::Prefixes => (1, 2),
             Self::CountWide(_) | Self::StepTree(_) => (4, 1),
             Self::StepLines(_) => (4, 2),
-            Self::Paint | Self::Soups(_) => (2, 2),
+            Self::Paint => (2, 2),
+            Self::Soups(variant) => (2 + u32::from(variant.makes_collisions), 2),
             Self::ActivityScan | Self::StepWide(_) => (3, 1),
             Self::Receipt => (0, 1),
         }
@@ -191,7 +192,9 @@ fn lookups_source(rule: Rule, kernel: &str) -> String {
     lookups::definitions(rule) + wgsl!("common/job", "transfer/source", "common/lookup") + kernel
 }
 
-fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> String {
+fn soups_source(
+    SoupVariant { rule, arena, instructions, makes_collisions }: SoupVariant,
+) -> String {
     let constants = declared(&[
         ("SIDE", arena.side),
         ("PASS", chunk::PASS_GENERATIONS as u32),
@@ -201,6 +204,9 @@ fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> Strin
         ("DICTIONARY_SLOTS", arena::DICTIONARY_SLOTS as u32),
         ("SHIP_SIDE", arena::SHIP_SIDE as u32),
         ("SHIP", arena::SHIP),
+        ("REPORTS_BINDING", 3 + u32::from(makes_collisions)),
+        ("MAX_ADDED_GLIDERS", arena::MAX_ADDED_GLIDERS),
+        ("DRAWS_PER_ATTEMPT", arena::DRAWS_PER_ATTEMPT),
         ("GIVEN_UP", SoupStatus::GivenUp as u32),
         ("OUTGROWN", SoupStatus::Outgrown as u32),
         ("SETTLED", SoupStatus::Settled as u32),
@@ -222,6 +228,11 @@ fn soups_source(SoupVariant { rule, arena, instructions }: SoupVariant) -> Strin
             "search/ash",
             "search/soup"
         ),
+        if makes_collisions {
+            wgsl!("common/key", "search/start_collision")
+        } else {
+            wgsl!("search/start_soup")
+        },
     ]
     .concat()
 }

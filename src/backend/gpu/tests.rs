@@ -156,8 +156,10 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
         validated(&shader.source(), Capabilities::empty());
     }
     for (arena, name) in Arena::ALL.into_iter().zip(["Life", "B036/S125", "B2n3/S23-q"]) {
-        for instructions in [Instructions::TwoInput, Instructions::ThreeInput] {
-            let variant = SoupVariant { rule: rule(name), arena, instructions };
+        for (instructions, makes_collisions) in
+            [(Instructions::TwoInput, false), (Instructions::ThreeInput, true)]
+        {
+            let variant = SoupVariant { rule: rule(name), arena, instructions, makes_collisions };
             validated(&Shader::Soups(variant).source(), Capabilities::empty());
         }
     }
@@ -274,9 +276,13 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
         }
     );
     let instructions = Instructions::TwoInput;
-    let soups =
-        Shader::Soups(SoupVariant { rule: rule("Life"), arena: Arena::ALL[0], instructions })
-            .source();
+    let soups = Shader::Soups(SoupVariant {
+        rule: rule("Life"),
+        arena: Arena::ALL[0],
+        instructions,
+        makes_collisions: false,
+    })
+    .source();
     assert_same_layout!(soups, Entry { shape, airspace, displacement, period, role });
     assert_same_layout!(
         soups,

@@ -6,6 +6,7 @@ mod job;
 mod ranks;
 mod rare_finds;
 mod report;
+mod sheet;
 mod soup_file;
 
 use std::path::PathBuf;
@@ -14,10 +15,10 @@ use anyhow::{Context, Result, bail};
 
 use super::checkpoint_file::CheckpointFile;
 use super::object_table::ObjectListFormat;
-use super::{interrupt, usage_error};
+use super::{console, interrupt, sheet_file, usage_error};
 use crate::platform::numbers;
+use crate::search::SoupSource;
 use crate::search::checkpoint::SearchCheckpoint;
-use crate::search::{self, SoupSource};
 use crate::{Rule, Search, Symmetry};
 pub use devices::DeviceOptions;
 pub use job::SearchJob;
@@ -26,7 +27,7 @@ use soup_file::{SoupFile, SoupIterator};
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  gpulife search --soups 100k\n  gpulife search --soups 1e9 --symmetry D2_+1 --checkpoint night.json\n  gpulife search --soups 1000 --root k_gpulife --rule HighLife --json\n  my-soups | gpulife search --from -"
+    after_help = "Examples:\n  gpulife search --soups 100k -o rarest.png\n  gpulife search --soups 1e9 --symmetry D2_+1 --checkpoint night.json\n  gpulife search --soups 1000 --root k_gpulife --rule HighLife --json\n  my-soups | gpulife search --from -"
 )]
 pub struct SearchOptions {
     /// How many soups, counting those of a checkpoint [default with --from: all]
@@ -50,6 +51,9 @@ pub struct SearchOptions {
     /// Keep the results in this file, and carry on from it if it exists
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     checkpoint: Option<PathBuf>,
+    /// Draw the rarest objects on a contact sheet
+    #[arg(short, long, value_name = "FILE.png", value_hint = clap::ValueHint::FilePath)]
+    output: Option<PathBuf>,
     #[command(flatten)]
     output_format: ObjectListFormat,
     #[command(flatten)]
@@ -58,13 +62,22 @@ pub struct SearchOptions {
 
 pub fn run(options: &SearchOptions) -> Result<()> {
     let devices = options.devices.open()?;
+    if let Some(path) = &options.output {
+        sheet_file::check_name(path)?;
+        sheet_file::check_writable(path, [&options.checkpoint, &options.from])?;
+    }
     let own = options.from.as_deref().map(SoupFile::open).transpose()?;
     let (mut search, own) = options.resumed_or_new_search(own)?;
     let (file, total) = (options.checkpoint_file(), options.soups);
     let job = SearchJob { file, unit: "soups", total, own };
-    let cpu_seconds = search::cpu_seconds(options.estimated_soup_count());
+    let cpu_seconds = search.cpu_seconds(options.estimated_soup_count());
     job.run(devices, cpu_seconds, &mut search, |search, performance| {
-        report::print(search, performance, options.output_format)
+        let draw = |path: &PathBuf| sheet_file::save(path, &sheet::of_rarest_objects(search)?);
+        let drawn = options.output.as_ref().map_or(Ok(()), draw);
+        console::report_all_failures([
+            drawn,
+            report::print(search, performance, options.output_format),
+        ])
     })
 }
 

@@ -10,11 +10,12 @@ use crate::cli::engine_options::EngineOptions;
 use crate::cli::{interrupt, mpi};
 use crate::platform::clock::{Duration, Instant};
 use crate::search::SoupSource;
+use crate::search::collisions::source::CollisionSource;
 use crate::search::findings::Findings;
 use crate::search::round::Round;
 use crate::search::worker_pool::WorkerPool;
 use crate::universe::shards::rank::Rank;
-use crate::{Engine, Result};
+use crate::{CollisionSettings, Engine, Result};
 
 /// How many soups each rank gets in the first round, before its speed is known.
 const SOUPS_PER_RANK_AT_FIRST: u64 = 64;
@@ -22,8 +23,13 @@ const SOUPS_PER_RANK_AT_FIRST: u64 = 64;
 /// A message from rank 0 that tells a rank what to do.
 #[derive(Serialize, Deserialize)]
 enum RankCommand {
-    Start(Box<SoupSource>),
-    Run { first: u64, count: u64, min_lifespan: u64 },
+    /// With the soups come the settings of the collisions, if those are the soups.
+    Start(Box<(SoupSource, Option<CollisionSettings>)>),
+    Run {
+        first: u64,
+        count: u64,
+        min_lifespan: u64,
+    },
 }
 
 /// A rank's findings, and how long it took to get them.
@@ -60,7 +66,9 @@ impl MpiSearchJob {
     }
 
     pub fn start(&mut self, soups: &SoupSource) -> Result<()> {
-        self.send_to_all_ranks(|_| RankCommand::Start(soups.clone().into())).map(drop)
+        let start =
+            Box::new((soups.clone(), soups.collisions.as_ref().map(|it| it.settings.clone())));
+        self.send_to_all_ranks(|_| RankCommand::Start(start.clone())).map(drop)
     }
 
     pub fn run(&mut self, round: &Round) -> Result<Findings> {
@@ -105,7 +113,11 @@ fn execute_command(
 ) -> Result<FindingsAndDuration> {
     let (started, control) = (Instant::now(), interrupt::signal_control());
     let findings = match (order, pool) {
-        (RankCommand::Start(soups), pool) => {
+        (RankCommand::Start(start), pool) => {
+            let (mut soups, settings) = *start;
+            if let Some(settings) = settings.filter(|_| soups.collisions.is_none()) {
+                soups.collisions = Some(CollisionSource::new(settings, control)?.into());
+            }
             *pool = Some(WorkerPool::new(&soups, &engine.search_processors(0.0)?, control));
             Findings::default()
         }

@@ -14,12 +14,12 @@ const MAX_SOUPS_LISTED_IN_SUMMARY: usize = 3;
 /// How fast this run of the command searched. The soups of a resumed checkpoint do not count.
 #[derive(Serialize)]
 pub struct Performance {
-    backend: &'static str,
-    adapter: Option<String>,
-    seconds: f64,
-    soups_per_second: f64,
-    share_finished_on_gpu: Option<f64>,
-    host_seconds_per_soup: f64,
+    pub backend: &'static str,
+    pub adapter: Option<String>,
+    pub seconds: f64,
+    pub soups_per_second: f64,
+    pub share_finished_on_gpu: Option<f64>,
+    pub host_seconds_per_soup: f64,
 }
 
 impl Performance {

@@ -9,20 +9,18 @@ mod experiment;
 mod rules;
 
 use std::num::NonZeroU64;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::checkpoint_file::CheckpointFile;
-use super::console::{self, cannot_write_message};
 use super::object_table::json_fields_of;
-use super::{board_options, interrupt, usage_error};
-use crate::platform::atomic_file::AtomicFile;
+use super::{board_options, console, interrupt, sheet_file, usage_error};
 use crate::platform::clock::Duration;
 use crate::platform::numbers;
-use crate::render::contact_sheet;
-use crate::{Edge, Engine, Error, Packing, Rule, Size, Updating};
+use crate::render::contact_sheet::SheetTile;
+use crate::{Edge, Engine, Packing, Rule, Size, Updating};
 use checkpoint::SurveyCheckpoint;
 use experiment::{Experiment, RuleTotals};
 use rules::SurveyRule;
@@ -108,10 +106,7 @@ pub fn run(options: &SurveyOptions) -> Result<()> {
     interrupt::set_work_to_save(options.checkpoint.is_some());
     let outcome = options.run_remaining_rules(&engine, experiment, &rules, &mut done, &mut file);
     console::report_all_failures([outcome, file.save(&done)])?;
-    let draw = |path: &Path| {
-        save_contact_sheet(path, &engine, experiment, &rules)
-            .with_context(|| cannot_write_message(path))
-    };
+    let draw = |path| sheet_file::save(path, &contact_sheet_tiles(&engine, experiment, &rules)?);
     options.output.as_deref().map_or(Ok(()), draw)
 }
 
@@ -146,16 +141,13 @@ impl SurveyOptions {
     /// Refuses a bad `--output` now, so that a long survey does not fail at its end.
     fn check_output(&self, rules: usize) -> Result<()> {
         let Some(path) = &self.output else { return Ok(()) };
-        if !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("png")) {
-            return Err(usage_error("a contact sheet's name must end in .png"));
-        } else if rules > MAX_RULES_ON_CONTACT_SHEET {
+        sheet_file::check_name(path)?;
+        if rules > MAX_RULES_ON_CONTACT_SHEET {
             return Err(usage_error(format!(
                 "a contact sheet has at most {MAX_RULES_ON_CONTACT_SHEET} rules, and there are {rules}"
             )));
-        } else if self.checkpoint.as_ref() == Some(path) {
-            return Err(usage_error("the checkpoint needs a file of its own"));
         }
-        AtomicFile::create(path).map(drop).with_context(|| cannot_write_message(path))
+        sheet_file::check_writable(path, [&self.checkpoint, &self.rule_list])
     }
 
     /// Prints the rows that are `done`, and then runs and prints the remaining rules.
@@ -221,25 +213,22 @@ impl SurveyOptions {
     }
 }
 
-/// Saves a contact sheet with the end of each rule's first soup. Those soups are run again, since a
-/// checkpoint does not keep their cells.
-fn save_contact_sheet(
-    path: &Path,
+/// A picture of the end of each rule's first soup. Those soups are run again, since a checkpoint does
+/// not keep their cells.
+fn contact_sheet_tiles(
     engine: &Engine,
     experiment: Experiment,
     rules: &[SurveyRule],
-) -> Result<()> {
-    let (first_soups, mut boards) = (Experiment { soups: 1, ..experiment }, Vec::new());
+) -> Result<Vec<SheetTile>> {
+    let (first_soups, mut tiles) = (Experiment { soups: 1, ..experiment }, Vec::new());
     for some_rules in rules::split_into_batches(rules, first_soups.rules_per_batch()) {
         let mut batch = first_soups.new_batch(engine, some_rules)?;
         batch.step(experiment.generations, Updating::default(), interrupt::stop_flag())?;
         let cells = batch.cells(Packing::Bytes)?;
-        let needed = (boards.len() + cells.len()) as u64;
-        boards.try_reserve(cells.len()).map_err(|_| Error::OutOfMemory { needed, limit: None })?;
-        boards.extend(cells);
+        let boards = cells.chunks(cells.len() / some_rules.len()).zip(some_rules);
+        tiles.extend(
+            boards.map(|(cells, rule)| SheetTile::of_board(experiment.size, cells, rule.name())),
+        );
     }
-    let (labels, mut file) =
-        (Vec::from_iter(rules.iter().map(|it| it.name())), AtomicFile::create(path)?);
-    contact_sheet::draw(experiment.size, &boards, &labels).write_png(&mut file)?;
-    Ok(file.commit()?)
+    Ok(tiles)
 }

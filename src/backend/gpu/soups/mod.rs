@@ -5,7 +5,8 @@ mod reports;
 use bytemuck::{Pod, Zeroable};
 
 pub use super::arena::{
-    Arena, COMMON_OBJECTS, DICTIONARY_SLOTS, SHIP, SHIP_SIDE, SoupStatus, SoupVariant,
+    Arena, COMMON_OBJECTS, DICTIONARY_SLOTS, DRAWS_PER_ATTEMPT, MAX_ADDED_GLIDERS, SHIP, SHIP_SIDE,
+    SoupStatus, SoupVariant,
 };
 use super::shader::Shader;
 use super::stream::{STORAGE, Stream};
@@ -63,6 +64,8 @@ impl Entry {
 /// Soups to run together in one arena.
 pub struct SoupBatch<'a> {
     pub arena: Arena,
+    pub numbers: &'a [u64],
+    /// The cells of each soup. A kernel that makes collisions does not need them.
     pub soups: &'a [SoupStart],
     pub dictionary: &'a [Entry],
     pub max_generations: u32,
@@ -105,17 +108,22 @@ pub struct SoupKernel {
     setup: GpuSetup,
     stream: Stream,
     rule: Rule,
+    /// The table of `search/start_collision.wgsl`, if the soups are collisions.
+    collision_table: Option<wgpu::Buffer>,
 }
 
 impl SoupKernel {
-    pub fn new(setup: &GpuSetup, rule: Rule) -> Result<Self> {
-        let stream = Stream::new(setup.gpu.clone(), setup.checked)?;
-        Ok(Self { setup: setup.clone(), stream, rule })
+    pub fn new(setup: &GpuSetup, rule: Rule, collision_table: Option<&[[i32; 4]]>) -> Result<Self> {
+        let mut stream = Stream::new(setup.gpu.clone(), setup.checked)?;
+        let collision_table =
+            collision_table.map(|it| stream.upload("collisions", it)).transpose()?;
+        Ok(Self { setup: setup.clone(), stream, rule, collision_table })
     }
 
     pub fn shader(&self, arena: Arena) -> Shader {
         let instructions = self.setup.shape.instructions;
-        Shader::Soups(SoupVariant { rule: self.rule, arena, instructions })
+        let makes_collisions = self.collision_table.is_some();
+        Shader::Soups(SoupVariant { rule: self.rule, arena, instructions, makes_collisions })
     }
 }
 
@@ -130,7 +138,7 @@ impl SoupDevice for SoupKernel {
     }
 
     fn start(&mut self, batch: SoupBatch) -> Result<PendingReports> {
-        let (arena, soups) = (batch.arena, batch.soups.len());
+        let (arena, soups) = (batch.arena, batch.numbers.len());
         let buffer = |label, words: usize| {
             self.setup.gpu.buffer(label, (words * size_of::<u32>()) as u64, STORAGE)
         };
@@ -138,14 +146,17 @@ impl SoupDevice for SoupKernel {
         let leftovers = buffer("leftovers", 1 + batch.max_leftovers.max(1) * arena.words())?;
         let dictionary = self.stream.upload("dictionary", batch.dictionary)?;
         let side = batch.soups.iter().map(SoupStart::side).max().unwrap_or(SIDE);
-        let mut words = vec![0u32; soups * side * side / 32];
-        words
-            .chunks_mut(side * side / 32)
-            .zip(batch.soups)
-            .for_each(|(words, soup)| soup.draw(side, words));
-        let cells = self.stream.upload("soups", &words)?;
-        let bound =
-            self.stream.bind(self.shader(arena), &[&cells, &dictionary, &reports, &leftovers]);
+        let starts = if self.collision_table.is_some() {
+            self.stream.upload("numbers", batch.numbers)?
+        } else {
+            let mut words = vec![0u32; soups * side * side / 32];
+            let squares = words.chunks_mut(side * side / 32);
+            squares.zip(batch.soups).for_each(|(words, soup)| soup.draw(side, words));
+            self.stream.upload("soups", &words)?
+        };
+        let mut storage = vec![&starts, &dictionary];
+        storage.extend(self.collision_table.iter().chain([&reports, &leftovers]));
+        let bound = self.stream.bind(self.shader(arena), &storage);
         let uniform = |first_soup| SoupSettings {
             first_soup,
             pass_length: PASS_GENERATIONS as u32,
