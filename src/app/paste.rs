@@ -15,14 +15,15 @@ pub struct Paste {
     pub pointer: Cell,
     /// How far the arrow keys have moved the paste away from the pointer.
     pub nudge: Cell,
-    /// How far a part for circuits has been moved to line it up with a stream of gliders.
-    pub snap: Cell,
+    /// If this is a part for circuits that has been lined up with a stream of gliders, how far that moved it.
+    pub snap: Option<Cell>,
 }
 
 impl Paste {
     /// The rectangle of the board that the paste would cover if it were placed now.
     pub fn area(&self) -> Rect {
-        self.area_at_pointer().moved(self.snap.0 + self.nudge.0, self.snap.1 + self.nudge.1)
+        let (dx, dy) = self.snap.unwrap_or_default();
+        self.area_at_pointer().moved(dx + self.nudge.0, dy + self.nudge.1)
     }
 
     /// The rectangle that the paste would cover if it had been neither snapped nor nudged.

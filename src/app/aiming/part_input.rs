@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use itertools::iproduct;
 use rustc_hash::FxHashMap;
 
+use super::MAX_CELLS;
 use crate::objects::{Object, Orbit};
 use crate::pattern::{Orientation, builtin};
 use crate::{Cells, Result, Rule};
@@ -12,12 +13,13 @@ use crate::{Cells, Result, Rule};
 /// The buckaroo's period.
 const MAX_PERIOD: u64 = 30;
 
-/// If `cells`, whose bounds start at the origin, are a part for circuits in Life, returns the glider
+/// If `cells`, whose bounds start at the origin, are a part for circuits under `rule`, returns the glider
 /// or Herschel that the part takes, at a place from which it arrives at the right time.
-pub fn input_of(cells: &Cells) -> Option<&'static Cells> {
+pub fn input_of(cells: &Cells, rule: Rule) -> Option<&'static Cells> {
     static INPUTS: LazyLock<FxHashMap<Cells, Cells>> =
         LazyLock::new(|| all_inputs().expect("the parts are small"));
-    INPUTS.get(cells)
+    let may_be_part = rule.without_marks() == Rule::default() && cells.population() <= MAX_CELLS;
+    may_be_part.then(|| INPUTS.get(cells)).flatten()
 }
 
 fn all_inputs() -> Result<FxHashMap<Cells, Cells>> {

@@ -51,9 +51,10 @@ fn a_turned_and_advanced_reflector_is_recognised_and_turns_its_input() {
         let mut board = life_board(turned(name, Orientation::CLOCKWISE));
         board.step(generations).unwrap();
         let part = all_cells(&board).at_origin().unwrap();
-        let found = paths(part.or(input_of(&part).unwrap()).unwrap());
+        let found = paths(part.or(input_of(&part, Rule::default()).unwrap()).unwrap());
         let endless = Vec::from_iter(found.iter().map(|it| it.1));
         assert!(endless == [true, false] || endless == [false, true], "{name}: {found:?}");
     }
-    assert_eq!(input_of(&cells("block")), None);
+    assert_eq!(input_of(&cells("block"), Rule::default()), None);
+    assert_eq!(input_of(&cells("snark"), "HighLife".parse().unwrap()), None);
 }

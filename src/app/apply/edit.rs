@@ -76,7 +76,7 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
                 scripted_text: None,
                 pointer,
                 nudge: (0, 0),
-                snap: (0, 0),
+                snap: None,
             });
             // Deselect, or a key that is meant for the paste could change the cells that were
             // copied.

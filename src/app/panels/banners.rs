@@ -4,10 +4,12 @@
 use egui::{Align2, Area, Frame, Id, Label, RichText, Ui};
 
 use crate::app::action::{Actions, EditAction, FileAction, ViewAction};
+use crate::app::aiming::Verdict;
 use crate::app::editor::Tool;
 use crate::app::paste::Paste;
 use crate::app::simulation::{Command, PasteMode, SelectionEdit, Turn, UserEdit, WorkProgress};
 use crate::app::state::{Message, State};
+use crate::app::theme;
 use crate::pattern::rule_line::RuleLine;
 use crate::platform::clock::Instant;
 use crate::platform::numbers;
@@ -91,6 +93,19 @@ fn show_paste_controls(ui: &mut Ui, paste: &Paste, state: &State, actions: &mut 
             let switch = UserEdit::Rule(RuleLine { rule, grid: None });
             actions.button(ui, "Switch to its rule", switch);
         });
+    }
+    match state.aiming.verdict(paste) {
+        Some(Verdict::NotLinedUp) => {
+            ui.weak("It snaps to a stream that runs the same way as its dashed line");
+        }
+        Some(Verdict::Works) => {
+            ui.colored_label(theme::accent(ui.ctx().theme()), "Lined up with the stream");
+        }
+        Some(Verdict::Destroyed) => {
+            let advice = "This stream would destroy it. Try a slower gun, or Advance an oscillator";
+            ui.colored_label(ui.visuals().warn_fg_color, advice);
+        }
+        None => {}
     }
     if let Some(text) = &paste.scripted_text {
         ui.horizontal_wrapped(|ui| {

@@ -91,12 +91,22 @@ fn parts_snap_to_a_guns_stream_and_the_lines_show_that_it_ends() {
     assert_eq!(endless_paths(&mut window), [(-1, -1)]);
     take_part(&mut window, "snark", &[Key::X], (-22, -46));
     assert_eq!(endless_paths(&mut window), [(-1, 1)]);
+    window.wait_for_text("Lined up with the stream");
     window.click((-22, -46));
     take_part(&mut window, "eater", &[Key::Y], (-55, -14));
     assert_eq!(endless_paths(&mut window), []);
     window.click((-55, -14));
     window.go_to("2000");
     window.wait_for_text("Period 120 since");
+}
+
+#[test]
+fn a_snark_warns_of_a_gun_that_is_too_fast_for_it() {
+    let mut window = Window::open(Some("gosper-gun"));
+    window.act(ViewAction::ZoomOut);
+    window.act(ViewAction::Pan(0, 3));
+    take_part(&mut window, "snark", &[Key::Y], (46, 32));
+    window.wait_for_text("This stream would destroy it");
 }
 
 #[test]

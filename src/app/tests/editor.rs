@@ -57,7 +57,7 @@ fn a_paste_turns_flips_and_lands_centred_on_the_pointer() {
         rule: None,
         pointer: (10, 10),
         nudge: (0, 0),
-        snap: (0, 0),
+        snap: None,
     };
     for (turn, expected) in [
         (Turn::Clockwise, "2o$bo$bo!"),
