@@ -44,7 +44,10 @@ struct Screen {
 
 @group(0) @binding(0) var<uniform> screen: Screen;
 @group(0) @binding(1) var densities: texture_2d<f32>;
+// The icon of each state, from `src/render/icon_atlas.rs`. Only the entry point `icons` uses it.
+@group(0) @binding(2) var icon_atlas: texture_2d<f32>;
 
+const ICONS_PER_ROW = 16u;
 const BOLD_LINE_SPACING = 10.0;
 const BORDER_WIDTH = 2.0;
 
@@ -181,6 +184,16 @@ fn close_up_with_heat(pixel: Pixel) -> @location(0) vec4<f32> {
 @fragment
 fn states(pixel: Pixel) -> @location(0) vec4<f32> {
     return colour_at(straightened(pixel), screen.states[u32(cell_at(straightened(pixel)).x)]);
+}
+
+@fragment
+fn icons(pixel: Pixel) -> @location(0) vec4<f32> {
+    let place = straightened(pixel);
+    let state = u32(cell_at(place).x);
+    let side = textureDimensions(icon_atlas).x / ICONS_PER_ROW;
+    let in_icon = min(vec2<u32>(fract(texel_at(place)) * f32(side)), vec2(side - 1u));
+    let texel = vec2(state % ICONS_PER_ROW, state / ICONS_PER_ROW) * side + in_icon;
+    return colour_at(place, textureLoad(icon_atlas, texel, 0));
 }
 
 @fragment

@@ -6,9 +6,11 @@ use itertools::{Itertools, iproduct};
 
 use super::palette::{Colour, mix};
 use super::raster::{PackedColour, Rasteriser, pack, unpack};
+use crate::rule::icons::Icons;
 
 const MAX_COLOURS: usize = 256;
 const MAX_LABEL_COLOURS: usize = 16;
+const MAX_ICON_COLOURS: usize = 64;
 /// Under a theme with heat, the table has this many shades and heats for a block, and then for a
 /// single cell. Fewer shades make a GIF of a soup far smaller.
 const LEVELS_WITH_HEAT: [(usize, usize); 2] = [(7, 12), (4, 24)];
@@ -31,6 +33,9 @@ impl ColourTable {
         let mut colours = states.clone();
         colours.extend([palette.grid, palette.bold_grid(), palette.border, palette.outside]);
         colours.extend(labels.unique().take(MAX_LABEL_COLOURS));
+        colours.extend(
+            palette.icons.into_iter().flat_map(Icons::own_colours).unique().take(MAX_ICON_COLOURS),
+        );
         let shares = |count: usize| (0..count).map(move |level| level as f32 / (count - 1) as f32);
         if rasteriser.shows_heat() {
             for ((shades, heats), is_cell) in LEVELS_WITH_HEAT.into_iter().zip([false, true]) {

@@ -14,6 +14,7 @@ pub mod flight;
 pub mod frame;
 mod heat;
 pub mod hexagons;
+mod icon_atlas;
 pub mod image;
 mod labels;
 pub mod palette;

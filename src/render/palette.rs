@@ -1,6 +1,7 @@
 //! The colours that a board is drawn in.
 
 pub use crate::rule::colours::Colour;
+use crate::rule::icons::Icons;
 use crate::{Edge, Rule};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,6 +18,8 @@ pub struct Palette {
     pub states: usize,
     /// The colours of the states from 2 on.
     pub higher_state_colours: [Colour; 254],
+    /// The rule's pictures of its states, for large cells.
+    pub icons: Option<&'static Icons>,
 }
 
 /// The colours that show a block's *heat*, which is 1 when the block has just changed and fades to
@@ -38,6 +41,7 @@ pub const DARK: Palette = Palette {
     heat: None,
     states: 2,
     higher_state_colours: [[0; 3]; _],
+    icons: None,
 };
 
 pub const LIGHT: Palette = Palette {
@@ -49,6 +53,7 @@ pub const LIGHT: Palette = Palette {
     heat: None,
     states: 2,
     higher_state_colours: [[0; 3]; _],
+    icons: None,
 };
 
 /// Zoomed out under a theme with heat, a block that is not changing is dimmed to this fraction of
@@ -78,8 +83,9 @@ impl From<Edge> for Border {
 }
 
 impl Palette {
-    /// Adapts the palette to a rule of more than two states, which has its own colours and background.
-    pub fn for_rule(self, rule: Rule) -> Self {
+    /// Adds the rule's icons. A rule of more than two states also has its own colours and background.
+    pub fn for_rule(mut self, rule: Rule) -> Self {
+        self.icons = rule.icons();
         if rule.states() == 2 {
             return self;
         }

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 
 use super::contrast::Contrast;
 use super::frame::Frame;
+use super::icon_atlas::IconAtlas;
 use super::labels::Canvas;
 use super::palette::{BOLD_LINE_SPACING, BORDER_WIDTH, Border, Colour, Palette};
 use super::script::Label;
@@ -101,6 +102,8 @@ impl Rasteriser {
     ) -> Vec<PackedColour> {
         let width = camera.viewport[0] as usize;
         let (colours, frame) = (self.block_colours(blocks), blocks.frame);
+        let icon_side = IconAtlas::side_for(&self.palette, camera.pixels_per_cell());
+        let atlas = icon_side.map(|side| IconAtlas::new(&self.palette, side));
         let mut pixels = vec![0; width * rows.len()];
         pixels.par_chunks_mut(width * ROWS_PER_TASK).enumerate().for_each(|(task, pixels)| {
             threads::allow_frames();
@@ -109,7 +112,10 @@ impl Rasteriser {
             if camera.shows_hexagons() {
                 self.draw_hexagons(&mut band, &colours);
             } else {
-                self.draw_squares(&mut band, &colours);
+                match &atlas {
+                    Some(atlas) => draw_icons(&mut band, blocks.counts, atlas),
+                    None => self.draw_squares(&mut band, &colours),
+                }
                 self.draw_lines(&mut band);
                 self.draw_surroundings(&mut band);
             }
@@ -319,6 +325,28 @@ impl Band<'_> {
     /// Each row's number in the picture, and its pixels.
     fn rows(&mut self) -> impl Iterator<Item = (f64, &mut [PackedColour])> {
         (self.top..).map(|y| y as f64).zip(self.pixels.chunks_mut(self.width))
+    }
+}
+
+/// Draws each cell as the icon of its state. The blocks must be single cells, whose counts are `states`.
+fn draw_icons(band: &mut Band, states: &[u32], atlas: &IconAtlas) {
+    let (frame, [left, top], zoom) = (band.frame, band.corner(), band.camera.pixels_per_cell());
+    // For a pixel that is `offset` into the frame: its cell in the frame, and its place in the icon.
+    let locate = |offset: f64| {
+        let cells = (offset + 0.5) / zoom;
+        (
+            cells.floor() as i64,
+            ((cells.rem_euclid(1.0) * atlas.side as f64) as usize).min(atlas.side - 1),
+        )
+    };
+    let columns = Vec::from_iter((0..band.width).map(|x| locate(x as f64 - left)));
+    for (y, pixels) in band.rows() {
+        let (row, down) = locate(y - top);
+        for (pixel, &(column, across)) in pixels.iter_mut().zip(&columns) {
+            let block = frame.block_index_of((frame.area.x + column, frame.area.y + row));
+            let state = block.map_or(0, |at| states[at] as u8);
+            *pixel = pack(atlas.pixels[atlas.index_of(state, [across, down])]);
+        }
     }
 }
 

@@ -12,6 +12,7 @@ pub(crate) mod circuit;
 pub(crate) mod colours;
 mod generations;
 mod hensel;
+pub(crate) mod icons;
 mod intern;
 pub(crate) mod marks;
 pub(crate) mod names;
@@ -33,6 +34,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use colours::Colour;
+use icons::Icons;
 use marks::Marks;
 pub use parse::RuleError;
 use table::{ALL_NINE_CELLS, Table};
@@ -226,6 +228,11 @@ impl Rule {
     pub(crate) fn file(&self) -> Option<&'static str> {
         let Family::Tree(TreeRule { origin: Origin::File(text), .. }) = self.0 else { return None };
         Some(text)
+    }
+
+    /// The pictures to draw large cells with, if the rule has any.
+    pub(crate) fn icons(&self) -> Option<&'static Icons> {
+        if let Family::Tree(rule) = self.0 { rule.icons.as_ref() } else { None }
     }
 
     /// The highest state in a random soup. As in Golly, it is above 1 only for a rule file.

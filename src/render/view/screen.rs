@@ -1,7 +1,7 @@
 //! The render pass that colours a density map into the window, and adds the grid and the board's
 //! border. Its shader is `shaders/screen.wgsl`.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use bytemuck::{Pod, Zeroable};
 use wgpu::BufferUsages;
@@ -9,19 +9,21 @@ use wgpu::BufferUsages;
 use super::{Camera, DensityMap, Pixel};
 use crate::backend::gpu::{Gpu, render_pass};
 use crate::render::contrast::{self, MIN_SHADE_WHEN_SPARSE};
+use crate::render::icon_atlas::IconAtlas;
 use crate::render::palette::{
     BOLD_LINE_SPACING, Border, Colour, Palette, UNCHANGING_BLOCK_BRIGHTNESS,
 };
 use crate::{Edge, Rect, Result};
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/screen.wgsl");
-const ENTRY_POINTS: [&str; 7] = [
+const ENTRY_POINTS: [&str; 8] = [
     "close_up",
     "far_out",
     "close_up_with_heat",
     "far_out_with_heat",
     "states",
     "far_out_with_states",
+    "icons",
     "hexagons",
 ];
 
@@ -85,6 +87,8 @@ pub struct ScreenPass {
     uniform: wgpu::Buffer,
     /// An empty texture, which stands in until there is a density map.
     blank: wgpu::TextureView,
+    /// The icons that were drawn last, with the palette and the side that they were made for.
+    icons: Mutex<Option<((Palette, usize), wgpu::TextureView)>>,
 }
 
 impl ScreenPass {
@@ -96,6 +100,7 @@ impl ScreenPass {
             uniform: gpu.upload("screen", &[Screen::zeroed()], BufferUsages::UNIFORM)?,
             blank: render_pass::canvas(&gpu, [1, 1], wgpu::TextureFormat::R16Float)?
                 .create_view(&Default::default()),
+            icons: Mutex::default(),
             gpu,
         })
     }
@@ -109,8 +114,11 @@ impl ScreenPass {
     ) -> wgpu::RenderPass<'a> {
         self.gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&scene.uniform()));
         let densities = scene.density_map.map_or(&self.blank, |density_map| &density_map.texture);
-        let sources = [wgpu::BindingResource::TextureView(densities)];
-        let entry_point = scene.entry_point();
+        let icons = self.icon_atlas(scene);
+        let sources = Vec::from_iter(
+            [densities].into_iter().chain(&icons).map(wgpu::BindingResource::TextureView),
+        );
+        let entry_point = scene.entry_point(icons.is_some());
         let chosen = self.pipelines[entry_point].get_or_init(|| {
             let name = ENTRY_POINTS[entry_point];
             render_pass::pipeline(&self.gpu, name, SOURCE, None, self.format.into())
@@ -121,25 +129,44 @@ impl ScreenPass {
         pass.draw(0..3, 0..1);
         pass
     }
+
+    /// The texture of the icons to draw `scene` with. If it has none, or there is no memory for them,
+    /// its cells are drawn plain.
+    fn icon_atlas(&self, scene: &Scene) -> Option<wgpu::TextureView> {
+        let side = IconAtlas::side_for(&scene.palette, scene.camera.pixels_per_cell());
+        let side = side.filter(|_| !scene.has_blocks() && !scene.camera.is_hexagonal)?;
+        let mut latest = self.icons.lock().unwrap_or_else(PoisonError::into_inner);
+        if latest.as_ref().is_none_or(|it| it.0 != (scene.palette, side)) {
+            let atlas = IconAtlas::new(&scene.palette, side);
+            let texels = Vec::from_iter(atlas.pixels.iter().copied().flat_map(colour));
+            let texture =
+                render_pass::image(&self.gpu, atlas.size().map(|it| it as u32), &texels).ok()?;
+            *latest = Some(((scene.palette, side), texture.create_view(&Default::default())));
+        }
+        latest.as_ref().map(|it| it.1.clone())
+    }
 }
 
 impl Scene<'_> {
+    /// Whether each texel of the density map is of more than one cell.
+    fn has_blocks(&self) -> bool {
+        self.density_map.is_some_and(|density_map| density_map.region.level > 0)
+    }
+
     /// The index in `ENTRY_POINTS` of the fragment shader for this zoom and palette.
-    fn entry_point(&self) -> usize {
-        let has_blocks = self.density_map.is_some_and(|density_map| density_map.region.level > 0);
-        if !has_blocks && self.camera.shows_hexagons() {
+    fn entry_point(&self, has_icons: bool) -> usize {
+        if has_icons {
+            return ENTRY_POINTS.len() - 2;
+        } else if !self.has_blocks() && self.camera.shows_hexagons() {
             return ENTRY_POINTS.len() - 1;
         }
         let colouring =
             if self.palette.states > 2 { 2 } else { usize::from(self.palette.heat.is_some()) };
-        usize::from(has_blocks) + 2 * colouring
+        usize::from(self.has_blocks()) + 2 * colouring
     }
 
     fn uniform(&self) -> Screen {
         let Self { camera, board, palette, .. } = self;
-        let colour = |[red, green, blue]: Colour| {
-            [red, green, blue, 255].map(|part| f32::from(part) / 255.0)
-        };
         let pixel = |cell| {
             camera.point_at([0, 1].map(|axis| self.corner[axis] + camera.pixel_of(cell)[axis]))
         };
@@ -185,4 +212,8 @@ impl Scene<'_> {
             view_size: [view.width, view.height].map(u64::cast_signed).map(texels),
         }
     }
+}
+
+fn colour([red, green, blue]: Colour) -> [f32; 4] {
+    [red, green, blue, 255].map(|part| f32::from(part) / 255.0)
 }

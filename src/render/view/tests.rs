@@ -148,6 +148,21 @@ fn close_up_each_state_has_its_colour() {
 }
 
 #[test]
+fn close_up_von_neumanns_wires_are_arrows_that_point_their_way() {
+    let mut board = Board::new(&gpu_engine(), Size::OPEN, Edge::Torus, rule("JvN29")).unwrap();
+    board.set_states(&[(0, 0, 9), (1, 0, 10), (2, 0, 11), (3, 0, 12)]).unwrap();
+    let shot = Screenshot::of(&board, |camera| camera.look_at([0.0; 2], 24.0));
+    for (x, (dx, dy)) in (0..).zip([(1.0, 0.0), (0.0, -1.0), (-1.0, 0.0), (0.0, 1.0)]) {
+        let [left, top] = shot.camera.pixel_of((x, 0));
+        // Just ahead of its middle an arrow has its wide head, and just behind it only its shaft.
+        let beside = |ahead: f64| {
+            shot.at([left + 12.0 + ahead * dx + 6.0 * dy, top + 12.0 + ahead * dy + 6.0 * dx])
+        };
+        assert_eq!([beside(2.0), beside(-2.0)], [board.rule().colours()[9 + x as usize], [0; 3]]);
+    }
+}
+
+#[test]
 fn far_out_a_block_has_the_colour_of_its_commonest_state() {
     let rule = rule("WireWorld");
     let stripes = (0..600 * 600).map(|index| (index % 600 - 300, index / 600 - 300));
@@ -206,6 +221,7 @@ fn a_picture_has_the_windows_cells_grid_border_and_hexagons() {
     for (name, edge, theme) in [
         ("Life", Edge::Torus, Theme::Ocean),
         ("WireWorld", Edge::Mirror, Theme::Dark),
+        ("Nobili32", Edge::Dead, Theme::Dark),
         ("B2/S34H", Edge::Dead, Theme::Light),
     ] {
         let mut board = Board::new(&gpu_engine(), size(24, 20), edge, rule(name)).unwrap();

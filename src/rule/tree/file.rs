@@ -1,5 +1,5 @@
 //! Parses Golly's `.rule` files. A file has a name after `@RULE`, then a `@TABLE` or `@TREE`
-//! section that defines the rule, and perhaps `@COLORS` and `@NAMES` for its states.
+//! section that defines the rule, and perhaps `@COLORS`, `@NAMES` and `@ICONS` for its states.
 
 use std::collections::BTreeSet;
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -7,7 +7,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use itertools::Itertools;
 
 use super::section::{Line, Notices, ParsedSection};
-use super::{Origin, TreeRule, table_section, tree_section};
+use super::{Origin, TreeRule, icons_section, table_section, tree_section};
 use crate::rule::colours::{self, Colour};
 
 pub const MAX_BYTES: usize = 16 << 20;
@@ -65,7 +65,7 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
     let name = rule_name_in_text(text).filter(|name| is_valid_rule_name(name));
     let name =
         name.ok_or("a rule file starts with @RULE and a name of letters, digits, '-' and '_'")?;
-    let (mut main, mut palette, mut names) = (None, None, None);
+    let (mut main, mut palette, mut names, mut icons) = (None, None, None, None);
     for section in split_into_sections(text).into_iter().skip(1) {
         match section.heading.text {
             "@TABLE" | "@TREE" if main.is_none() => main = Some(section),
@@ -73,8 +73,7 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
             "@TREE" if main.as_ref().is_some_and(|it: &Section| it.heading.text == "@TABLE") => {}
             "@COLORS" if palette.is_none() => palette = Some(section),
             "@NAMES" => names = Some(section),
-            // Only Golly's window uses icons.
-            "@ICONS" => {}
+            "@ICONS" => icons = icons_section::parse(&section.lines, notices),
             "@TABLE" | "@TREE" | "@COLORS" | "@RULE" => {
                 notices.push(section.heading.ignored_notice("an earlier section takes its place"));
             }
@@ -103,16 +102,20 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
         let lines = [heading].into_iter().chain(lines);
         kept.extend(lines.map(|line| line.text.split_whitespace().join(" ") + "\n"));
     }
-    let (name, origin) = (name.to_owned(), Origin::File(kept));
-    Ok(TreeRule { name, origin, lookup, colours, state_names, is_isotropic, is_hexagonal })
+    let (icons, icons_text) = icons.unzip();
+    let (name, origin) = (name.to_owned(), Origin::File(kept + &icons_text.unwrap_or_default()));
+    Ok(TreeRule { name, origin, lookup, colours, icons, state_names, is_isotropic, is_hexagonal })
 }
 
 /// Splits a rule file into its sections, without comments or blank lines. The first section is
 /// `@RULE`, whose lines only describe the rule in words.
 fn split_into_sections(text: &str) -> Vec<Section<'_>> {
-    let mut sections = Vec::new();
+    let mut sections = Vec::<Section>::new();
     for (line, number) in text.lines().zip(1..) {
-        let text = line.split('#').next().unwrap_or_default().trim();
+        // In the quoted lines of an icon, `#` starts a colour and not a comment.
+        let is_in_icons = sections.last().is_some_and(|it| it.heading.text == "@ICONS");
+        let is_quoted = is_in_icons && line.trim_start().starts_with('"');
+        let text = if is_quoted { line } else { line.split('#').next().unwrap_or_default() }.trim();
         match text.split_whitespace().next() {
             Some(text) if text.starts_with('@') => {
                 sections.push(Section { heading: Line { number, text }, lines: Vec::new() });

@@ -8,6 +8,7 @@
 mod builder;
 pub mod decision;
 pub mod file;
+mod icons_section;
 pub mod matcher;
 mod section;
 mod table_section;
@@ -21,6 +22,7 @@ use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 
 use super::colours::Colour;
+use super::icons::Icons;
 use super::intern::Interner;
 use decision::DecisionTree;
 use matcher::LineMatcher;
@@ -38,13 +40,15 @@ pub mod place {
     pub const SE: usize = 8;
 }
 
-/// A rule of this family. Two are equal if they have the same `origin`.
+/// A rule of this family. Two are equal if they have the same `origin`, apart from any icons. So
+/// a file that was saved without its rule's icons is still for the same rule.
 pub struct TreeRule {
     pub name: String,
     pub origin: Origin,
     pub lookup: Lookup,
     /// The colour of each state.
     pub colours: Vec<Colour>,
+    pub icons: Option<Icons>,
     pub state_names: BTreeMap<u8, String>,
     /// Whether the rule is known to be the same under every turn and flip.
     pub is_isotropic: bool,
@@ -69,9 +73,10 @@ impl Lookup {
 }
 
 /// What a `TreeRule` was made from.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Origin {
-    /// The file's text, reduced to its name, its table or tree, its colours and its states' names.
+    /// The file's text, reduced to its name, its table or tree, its colours, its states' names and,
+    /// last, its icons.
     File(String),
     VonNeumann {
         states: u8,
@@ -80,14 +85,23 @@ pub enum Origin {
 
 impl TreeRule {
     fn interned(self) -> &'static Self {
-        static RULES: Interner<TreeRule> = Interner::new();
-        RULES.intern(self)
+        static RULES: Interner<(Origin, TreeRule)> = Interner::new();
+        // The whole origin is in the key, so that equal rules with other icons are kept apart.
+        &RULES.intern((self.origin.clone(), self)).1
     }
 }
 
 impl PartialEq for TreeRule {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || self.origin == other.origin
+        let is_before_icons = |line: &&str| *line != "@ICONS";
+        match (&self.origin, &other.origin) {
+            _ if std::ptr::eq(self, other) => true,
+            (Origin::File(own), Origin::File(other)) => own
+                .lines()
+                .take_while(is_before_icons)
+                .eq(other.lines().take_while(is_before_icons)),
+            (own, other) => own == other,
+        }
     }
 }
 

@@ -3,7 +3,9 @@
 use super::matcher::{MAX_LINES, PAIRS};
 use super::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
 use super::{Lookup, Origin, TreeRule, file};
+use crate::rule::icons::IconPixel;
 use crate::rule::{Family, Rule};
+use crate::{Board, Edge, Engine, Format, Size};
 
 fn tree_rule(text: &str) -> &'static TreeRule {
     let Family::Tree(rule) = text.parse::<Rule>().unwrap().0 else { panic!("{text} is no tree") };
@@ -158,6 +160,51 @@ fn a_tree_and_its_colours_are_read_however_it_was_saved() {
     let gradient =
         tree_rule(&table("4 Moore none", "@COLORS\n0 0 0 90 0 255 blue\n2 1 2 3\n9 1 1 1"));
     assert_eq!(gradient.colours[1..], [[0, 0, 0], [1, 2, 3], [90, 0, 255]]);
+}
+
+/// Two icons of seven pixels a side: a red left half, and then a blue top row. A space is black.
+fn with_bitmaps() -> String {
+    let rows = "\"rrr    \"\n".repeat(7) + "\"#######\", the top\n" + &"\"       \"\n".repeat(6);
+    let head =
+        "XPM\n/* sizes */\n\"7 14 3 1\"\n\"  c None\"\n\"r c #FF0000\"\n\"# c #00000000FFFF\"";
+    table("4 vonNeumann none", &format!("@ICONS\n{head}\n{rows}"))
+}
+
+#[test]
+fn icons_are_read_and_saved_and_do_not_make_another_rule() {
+    let plain: Rule = table("4 vonNeumann none", "").parse().unwrap();
+    let rule: Rule = with_bitmaps().parse().unwrap();
+    assert!(rule == plain && plain.icons().is_none());
+    for format in [Format::Rle, Format::Macrocell, Format::Snapshot] {
+        let (mut board, mut file) =
+            (Board::new(&Engine::cpu(), Size::OPEN, Edge::Torus, rule).unwrap(), Vec::new());
+        board.toggle(0, 0).unwrap();
+        board.write(&mut file, format, &Default::default()).unwrap();
+        let (board, _) = Board::open(&Engine::cpu(), &file[..], Default::default()).unwrap();
+        let colour = |state, point| match board.rule().icons().unwrap().pixel(state, 20, point) {
+            IconPixel::Colour(colour) => Some(colour),
+            IconPixel::Shade(_) => None,
+        };
+        assert_eq!([[0.1, 0.5], [0.9, 0.5]].map(|it| colour(1, it)), [Some([255, 0, 0]), None]);
+        assert_eq!([[0.9, 0.0], [0.1, 0.5]].map(|it| colour(3, it)), [Some([0, 0, 255]), None]);
+    }
+}
+
+#[test]
+fn faulty_icons_get_a_notice_and_the_rule_still_runs() {
+    for (right, wrong, notice) in [
+        ("7 14 3 1", "7 0 3 1", "does not start with"),
+        ("7 14 3 1", "7 15 3 1", "not a multiple"),
+        ("7 14 3 1", "7 70000000000 3 1", "too few lines"),
+        ("7 14 3 1", "7 14 99 1", "too few lines"),
+        ("#FF0000", "#Fé000", "not like"),
+        ("rrr ", "rré ", "wrong length"),
+        ("rrr ", "rrg ", "not listed"),
+    ] {
+        let mut notices = Vec::new();
+        let rule = file::read(&with_bitmaps().replace(right, wrong), &mut notices).unwrap();
+        assert!(rule.icons.is_none() && notices.concat().contains(notice), "{wrong}: {notices:?}");
+    }
 }
 
 #[test]

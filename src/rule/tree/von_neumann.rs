@@ -13,6 +13,7 @@ use super::decision::DecisionTree;
 use super::place::{CENTRE, E, N, S, W};
 use super::{Lookup, Origin, TreeRule};
 use crate::rule::colours::Colour;
+use crate::rule::icons::Icons;
 
 const NAMES_AND_STATE_COUNTS: [(&str, u8); 2] = [("JvN29", 29), ("Nobili32", 32)];
 
@@ -131,6 +132,7 @@ pub fn rule_named(name: &str) -> Option<&'static TreeRule> {
         origin: Origin::VonNeumann { states },
         lookup: Lookup::Tree(tree.expect("both trees are within the limit")),
         colours: (0..states).map(colour).collect(),
+        icons: Some(Icons::Shapes(icon_covers)),
         state_names: Default::default(),
         is_isotropic: false,
         is_hexagonal: false,
@@ -151,4 +153,24 @@ fn colour(state: u8) -> Colour {
         _ => (25, [0, 150, 150]),
     };
     hue.map(|part| part.saturating_add(16 * (state - first)))
+}
+
+/// Whether the icon of `state` covers a point. An ordinary arrow has one shaft, and a special arrow two.
+/// A sensitised cell is a dot, a confluent cell is a diamond, and a crossing has a bar for each signal.
+fn icon_covers(state: u8, [x, y]: [f32; 2]) -> bool {
+    if let Some((direction, is_special, _)) = decode_arrow_state(state) {
+        let (ahead, aside) = [(x, y), (-y, x), (-x, y), (y, x)][usize::from(direction)];
+        let shaft = if is_special { 0.14..0.43 } else { 0.0..0.2 };
+        return if ahead < 0.0 { shaft.contains(&aside.abs()) } else { ahead + aside.abs() < 1.0 };
+    }
+    let (x, y) = (x.abs(), y.abs());
+    match state {
+        ..FIRST_ORDINARY_ARROW => x.hypot(y) < 0.65,
+        FIRST_CONFLUENT_STATE => (0.55..1.0).contains(&(x + y)),
+        _ if state <= LAST_CONFLUENT_STATE => x + y < 1.0,
+        _ => {
+            let signals = state - LAST_CONFLUENT_STATE;
+            signals & 1 != 0 && y < 0.3 || signals & 2 != 0 && x < 0.3
+        }
+    }
 }
