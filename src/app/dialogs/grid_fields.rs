@@ -6,25 +6,30 @@ use super::widgets::row;
 use crate::app::simulation::Status;
 use crate::{Axis, Edge, Result, Size};
 
-const PRESETS: [(&str, u32); 5] = [
-    ("256", 256),
-    ("4096", 4096),
-    ("32768", 32_768),
-    ("Million", 1_000_000),
-    ("Open", Size::MAX_SIDE),
-];
+/// The name of `Size::OPEN`, in the size's field, on its button and in the status line.
+pub const UNBOUNDED: &str = "Unbounded";
+
+const PRESETS: [(&str, u32); 4] =
+    [("256", 256), ("4096", 4096), ("32768", 32_768), ("Million", 1_000_000)];
 
 const TWISTED: [Edge; 3] =
     [Edge::KleinBottle { axis: Axis::Y, is_shifted: false }, Edge::CrossSurface, Edge::Sphere];
 
 pub struct GridFields {
-    pub size: String,
-    pub edge: Edge,
+    size: String,
+    edge: Edge,
 }
 
 impl GridFields {
     pub fn new(status: &Status) -> Self {
-        Self { size: status.size.to_string(), edge: status.edge }
+        Self::of(status.size, status.edge)
+    }
+
+    pub fn of(size: Size, edge: Edge) -> Self {
+        Self {
+            size: if size == Size::OPEN { UNBOUNDED.to_owned() } else { size.to_string() },
+            edge,
+        }
     }
 
     /// Shows the fields as rows of the enclosing form.
@@ -38,6 +43,9 @@ impl GridFields {
                     self.size = format!("{side}x{side}");
                 }
             }
+            if ui.button(UNBOUNDED).clicked() {
+                *self = Self::of(Size::OPEN, Edge::Torus);
+            }
         });
         for (label, edges) in [("Edge", Edge::HANDLED_BY_KERNELS), ("", TWISTED)] {
             row(ui, label, |ui| {
@@ -49,6 +57,7 @@ impl GridFields {
     }
 
     pub fn entered(&self) -> Result<(Size, Edge)> {
-        Ok((self.size.parse()?, self.edge))
+        let is_unbounded = self.size.trim().eq_ignore_ascii_case(UNBOUNDED);
+        Ok((if is_unbounded { Size::OPEN } else { self.size.parse()? }, self.edge))
     }
 }

@@ -25,7 +25,7 @@ use crate::Rect;
 use crate::board::setup::Setup;
 use crate::platform::{numbers, wording};
 pub use export::ExportForm;
-pub use grid_fields::GridFields;
+pub use grid_fields::{GridFields, UNBOUNDED};
 pub use new_board::NewBoard;
 pub use notes::NotesForm;
 pub use part::PartForm;

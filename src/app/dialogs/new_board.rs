@@ -8,7 +8,7 @@ use super::widgets::{RuleField, form, row, rule_menu};
 use crate::app::state::State;
 use crate::board::setup::{Setup, Soup};
 use crate::pattern::rule_line::RuleLine;
-use crate::{Engine, Error, Overrides, Result};
+use crate::{Engine, Error, Overrides, Result, Size};
 
 pub struct NewBoard {
     grid: GridFields,
@@ -41,7 +41,7 @@ impl NewBoard {
             rule_menu(ui, &mut self.rule.text);
             if let Ok(RuleLine { grid: Some(grid), .. }) = self.rule.line() {
                 let (size, edge) = grid.size_and_edge();
-                (self.grid.size, self.grid.edge) = (size.to_string(), edge);
+                self.grid = GridFields::of(size, edge);
             }
         });
         row(ui, "Cells", |ui| {
@@ -54,10 +54,13 @@ impl NewBoard {
                 ui.add(DragValue::new(&mut self.soup.seed).prefix("seed "));
             });
         }
-        if let (Ok(size), Ok(RuleLine { rule, .. })) = (self.grid.size.parse(), self.rule.line()) {
+        if let (Ok((size, _)), Ok(RuleLine { rule, .. })) = (self.grid.entered(), self.rule.line())
+        {
             let full = ByteSize(engine.memory_for_full_board(size, rule));
             let text = if self.has_soup {
                 full.to_string()
+            } else if size == Size::OPEN {
+                "only where alive".to_owned()
             } else {
                 format!("only where alive; {full} if full")
             };
@@ -66,13 +69,12 @@ impl NewBoard {
     }
 
     fn setup(&mut self, engine: &Engine) -> Result<Setup> {
-        let (size, rule) = (self.grid.size.parse()?, self.rule.line()?.rule);
+        let ((size, edge), rule) = (self.grid.entered()?, self.rule.line()?.rule);
         let (needed, spare) = (engine.memory_for_full_board(size, rule), engine.spare_memory());
         if self.has_soup && needed > spare {
             return Err(Error::OutOfMemory { needed, limit: Some(spare) });
         }
-        let overrides =
-            Overrides { size: Some(size), edge: Some(self.grid.edge), rule: Some(rule) };
+        let overrides = Overrides { size: Some(size), edge: Some(edge), rule: Some(rule) };
         Ok(Setup { soup: self.has_soup.then_some(self.soup), overrides, ..Setup::default() })
     }
 }

@@ -4,6 +4,7 @@ use egui::{Align, Button, Layout, RichText, TextWrapMode, Ui};
 
 use super::MIN_WIDTH_FOR_ONE_ROW;
 use crate::app::action::{Actions, EditAction};
+use crate::app::dialogs::UNBOUNDED;
 use crate::app::simulation::{Periodicity, Status};
 use crate::app::state::State;
 use crate::app::theme;
@@ -86,7 +87,7 @@ fn pointer(State { pointer_cell, status, .. }: &State) -> Option<String> {
 
 fn board(Status { size, edge, .. }: &Status) -> String {
     if *size == Size::OPEN {
-        "Unbounded".to_owned()
+        UNBOUNDED.to_owned()
     } else {
         format!("{} × {} {edge}", size.width(), size.height())
     }

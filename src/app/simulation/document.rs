@@ -1,4 +1,4 @@
-//! The open board and its history: drawing and other edits, undo and redo, running, and going back
+//! The window's board and its history: drawing and other edits, undo and redo, running, and going back
 //! to an earlier generation.
 //!
 //! `open_save`, `as_text` and `as_link` add the methods for files, the clipboard and links.

@@ -7,7 +7,7 @@ use super::driver::Window;
 use crate::app::action::{EditAction, FileAction, ViewAction};
 use crate::app::view::Cell;
 use crate::testing::cells;
-use crate::{Engine, Rule};
+use crate::{Edge, Engine, Rule, Size};
 
 #[test]
 fn the_view_goes_to_a_typed_cell_if_that_is_on_the_board() {
@@ -167,4 +167,14 @@ fn enter_takes_the_best_match_in_the_library() {
     window.key(Modifiers::NONE, Key::Enter);
     assert_eq!(window.state().editor.paste.as_ref().unwrap().cells, cells("snark"));
     assert!(!window.state().status.is_running);
+}
+
+#[test]
+fn the_unbounded_board_has_one_name_in_the_dialog_and_the_status_line() {
+    let mut window = Window::open(None);
+    window.key(Modifiers::COMMAND, Key::N);
+    window.choose_each(&["mirror", "Unbounded", "Create"]);
+    window.wait(|window| window.state().status.size == Size::OPEN);
+    window.wait_for_text("Unbounded");
+    assert_eq!(window.state().status.edge, Edge::Torus);
 }
