@@ -17,7 +17,7 @@ const MIN_GROWTH_GENERATIONS: usize = 1024;
 const MIN_GROWTH_GENERATIONS_AT_LIMIT: usize = 100;
 /// The copy runs for at least this many generations for each cell of the pattern's size.
 const MIN_LOOKAHEAD_PER_CELL_OF_SIZE: u64 = 1024;
-/// A long period does not make the copy run further than this, which keeps it on the open board.
+/// A long period does not make the copy run further than this.
 const MAX_LOOKAHEAD_GENERATIONS: u64 = 1 << 28;
 /// The copy may take this much memory.
 const MAX_HASHLIFE_BYTES: u64 = 1 << 30;
@@ -44,7 +44,7 @@ impl LinearGrowthCheck {
         else {
             return Ok(None);
         };
-        if !super::has_memory_for_analysis(board)? {
+        if !super::has_memory_for_analysis(board)? && !board.is_tree_too_large_to_list()? {
             return Ok(None);
         }
         // HashLife cannot run a rule of a greater range.
@@ -65,10 +65,14 @@ impl LinearGrowthCheck {
 /// Whether a copy of the board keeps to `growth` until all parts that approach each other have met.
 fn growth_continues_on_hashlife(run: RunSoFar, growth: LinearGrowth) -> Result<bool> {
     let RunSoFar { board, history, control, .. } = run;
-    let memory = board.engine().max_bytes_for_cell_lists().min(MAX_HASHLIFE_BYTES);
-    let (engine, cells) =
-        (Engine::hashlife().with_memory_limit(memory), board.read_with_marks(board.rect())?);
-    let mut ahead = Board::open_board_with(&engine, board.rule(), board.generation(), cells)?;
+    let mut ahead = if board.is_tree_too_large_to_list()? {
+        board.try_clone()?
+    } else {
+        let memory = board.engine().max_bytes_for_cell_lists().min(MAX_HASHLIFE_BYTES);
+        let (engine, cells) =
+            (Engine::hashlife().with_memory_limit(memory), board.read_with_marks(board.rect())?);
+        Board::open_board_with(&engine, board.rule(), board.generation(), cells)?
+    };
     let (first, horizon) =
         (ahead.generation(), generations_to_look_ahead(board, growth.period as u64)?);
     let mut runner = Runner::new(&mut ahead, control);
@@ -77,7 +81,7 @@ fn growth_continues_on_hashlife(run: RunSoFar, growth: LinearGrowth) -> Result<b
     for leg in
         (MIN_GROWTH_GENERATIONS.ilog2()..u64::BITS - 1).take_while(|leg| 1 << (leg - 1) < horizon)
     {
-        let outcome = runner.run(first + (1 << leg), |ahead| {
+        let outcome = runner.run(first.saturating_add(1 << leg), |ahead| {
             let predicted = history.predicted_population(growth, ahead.generation() - first);
             holds = ahead.stored_population()? == predicted;
             if holds { Ok(u64::MAX) } else { Err(Error::Cancelled) }
@@ -100,5 +104,7 @@ fn generations_to_look_ahead(board: &Board, period: u64) -> Result<u64> {
     let extent = board.extent()?.unwrap_or_default();
     let size = extent.width + extent.height;
     let for_period = size.saturating_mul(period).saturating_mul(period);
-    Ok(for_period.min(MAX_LOOKAHEAD_GENERATIONS).max(size * MIN_LOOKAHEAD_PER_CELL_OF_SIZE))
+    Ok(for_period
+        .min(MAX_LOOKAHEAD_GENERATIONS)
+        .max(size.saturating_mul(MIN_LOOKAHEAD_PER_CELL_OF_SIZE)))
 }

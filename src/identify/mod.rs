@@ -175,6 +175,11 @@ pub fn has_memory_for_analysis(board: &Board) -> Result<bool> {
 
 /// Advances the board by one period, and says whether its cells are then the same but for the move.
 fn repeats_after_one_period(board: &mut Board, repeat: Repeat, control: Control) -> Result<bool> {
+    if repeat.displacement == (0, 0) && past_generations::is_too_large_to_list(board)? {
+        let before = board.try_clone()?;
+        Runner::new(board, control).run_for(repeat.period)?;
+        return before.has_same_live_cells(board);
+    }
     let size = board.size();
     let expected = torus::moved(&board.read(board.rect())?, repeat.displacement, size)?;
     Runner::new(board, control).run_for(repeat.period)?;

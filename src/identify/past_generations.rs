@@ -17,7 +17,35 @@ struct PastGeneration {
     generation: u64,
     population: u64,
     bounds: Rect,
-    cells: Cells,
+    cells: KeptCells,
+}
+
+enum KeptCells {
+    List(Cells),
+    /// A copy of a board on HashLife that has too many cells to list. It can show only a repeat in
+    /// place.
+    Tree(Box<Board>),
+}
+
+impl KeptCells {
+    fn bytes(&self) -> u64 {
+        match self {
+            Self::List(cells) => cells.bytes(),
+            Self::Tree(copy) => copy.memory(),
+        }
+    }
+}
+
+/// Fails if there is not the memory to list the cells in `bounds`, and to compare them with others.
+fn check_room_to_compare(board: &Board, bounds: Rect) -> Result<()> {
+    let bytes = board.max_bytes_to_read(bounds)?.saturating_mul(CELL_COPIES_PER_COMPARISON);
+    board.engine().check_cell_list_bytes(bytes)
+}
+
+/// Whether the board is a tree whose cells must be compared without listing them.
+pub fn is_too_large_to_list(board: &Board) -> Result<bool> {
+    Ok(board.is_tree_too_large_to_list()?
+        && check_room_to_compare(board, board.extent()?.unwrap_or_default()).is_err())
 }
 
 /// Says that a board's cells are those of `period` generations ago, moved by `displacement`.
@@ -42,15 +70,17 @@ impl PastGenerations {
     /// Keeps the board's present cells, which have this `population` and these `bounds`.
     pub fn add(&mut self, board: &Board, population: u64, bounds: Rect) -> Result<()> {
         let engine = board.engine();
-        engine.check_cell_list_bytes(
-            board.max_bytes_to_read(bounds)?.saturating_mul(CELL_COPIES_PER_COMPARISON),
-        )?;
         let max_bytes = MAX_STORED_CELL_BYTES
             .min(engine.max_bytes_for_cell_lists() / CELL_COPIES_PER_COMPARISON);
         if self.0.iter().map(|kept| kept.cells.bytes()).sum::<u64>() > max_bytes {
             self.0.clear();
         }
-        let cells = board.read(bounds)?;
+        let cells = if is_too_large_to_list(board)? {
+            KeptCells::Tree(board.try_clone()?.into())
+        } else {
+            check_room_to_compare(board, bounds)?;
+            KeptCells::List(board.read(bounds)?)
+        };
         self.0.push(PastGeneration { generation: board.generation(), population, bounds, cells });
         Ok(())
     }
@@ -75,17 +105,20 @@ impl PastGenerations {
                     || may_move && may_bound_same_shape(earlier.bounds, bounds, size))
                 && board.rule().phase_at(board.generation() - earlier.generation) == 0
         };
-        let mut candidates = self.0.iter().rev().filter(could_match).peekable();
-        if candidates.peek().is_none() {
-            return Ok(None);
-        }
-        let cells = board.read(bounds)?;
-        for earlier in candidates {
+        let mut listed = None;
+        for earlier in self.0.iter().rev().filter(could_match) {
             let period = board.generation() - earlier.generation;
-            let displacement = if may_move {
-                displacement_between(board, &earlier.cells, &cells, period, control)?
-            } else {
-                (earlier.cells == cells).then_some((0, 0))
+            let displacement = match &earlier.cells {
+                KeptCells::Tree(copy) => copy.has_same_live_cells(board)?.then_some((0, 0)),
+                KeptCells::List(earlier) => {
+                    let cells = listed.take().map_or_else(|| board.read(bounds), Ok)?;
+                    let cells = listed.insert(cells);
+                    if may_move {
+                        displacement_between(board, earlier, cells, period, control)?
+                    } else {
+                        (earlier == cells).then_some((0, 0))
+                    }
+                }
             };
             if let Some(displacement) = displacement {
                 return Ok(Some(Repeat { period, displacement }));

@@ -119,15 +119,16 @@ fn every_engine_refuses_a_tree_that_it_cannot_hold_before_it_spends_memory() {
 }
 
 #[test]
-fn a_census_and_an_identity_of_a_huge_tree_are_refused() {
+fn a_huge_tree_is_identified_but_its_census_is_refused() {
     let folder = Folder::new();
     folder.write("huge.mc", &field_of_blocks(24));
-    folder.write("large.mc", &field_of_blocks(16));
+    folder.write("vast.mc", &field_of_blocks(50));
+    let expected = json!({"kind": "still_life", "population": 1u64 << 44});
+    assert_has(&folder.json("identify huge.mc"), &expected);
     for (arguments, words) in [
         ("census huge.mc -g 0", "at most 2^36 cells"),
         ("census huge.mc", "at most 2^36 cells"),
-        ("identify huge.mc", "out of memory"),
-        ("identify large.mc", "out of memory"),
+        ("identify vast.mc", "at most 2^62 cells"),
     ] {
         assert_says(&folder.run(&format!("{arguments} --max-memory 256MiB")).code(1), words);
     }

@@ -153,6 +153,11 @@ fn objects_far_from_the_middle_are_identified_and_counted() {
     glider.step(1 << 60).unwrap();
     assert_eq!(glider.identify(100, &never).unwrap().apgcode.unwrap(), "xq4_153");
 
+    let mut gun = board(&auto(), "gosper-gun");
+    gun.step(1 << 40).unwrap();
+    let identity = gun.identify(2000, &never).unwrap();
+    assert_eq!((identity.kind, identity.period), (crate::Kind::Grows, Some(30)));
+
     let mut ash = board(&auto(), "r-pentomino");
     ash.step(1 << 60).unwrap();
     let census = ash.census(1000, &never).unwrap();
