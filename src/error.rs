@@ -36,7 +36,7 @@ pub enum Error {
     /// Cells lie outside the board. Nothing was changed.
     #[error(
         "the pattern does not fit a board of {board}; it needs {needed_width}x{needed_height}{}",
-        if *board == Size::OPEN { ". Only on HashLife does the open board grow, to 2^62 cells a side" } else { "" }
+        if *board == Size::OPEN { ". That board grows, to 2^62 cells a side, only on HashLife and with the default edge" } else { "" }
     )]
     #[non_exhaustive]
     DoesNotFit {

@@ -250,7 +250,8 @@ fn estimated_time_to_hash(board: &Board) -> Result<Duration> {
     const SECONDS_PER_CELL: f64 = 0.4e-9;
     let cells = if board.engine().table_entry.has_tiles { 0 } else { board.stored_population()? };
     let planes = board.rule().planes() as f64;
-    Ok(Duration::from_secs_f64(cells as f64 * planes * SECONDS_PER_CELL))
+    Ok(Duration::try_from_secs_f64(cells as f64 * planes * SECONDS_PER_CELL)
+        .unwrap_or(Duration::MAX))
 }
 
 fn engine_in_words(engine: &Engine) -> String {

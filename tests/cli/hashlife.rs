@@ -75,17 +75,19 @@ fn a_gun_runs_on_far_beyond_the_middle_of_the_open_board() {
         let later = folder.json(&format!("run {file} -g 30"));
         assert_has(&later, &json!({"population": 183_251_938_009u64}));
     }
-    assert_says(&folder.run("convert far.mc far.rle").code(1), ".mc and .gpulife");
-    assert_says(&folder.run("run far.mc -g 1 --backend cpu").code(1), "Only on HashLife");
+    assert_says(&folder.run("run far.mc -g 0 -o far.rle").code(1), ".mc and .gpulife");
+    assert_says(&folder.run("run far.mc -g 1 --backend cpu").code(1), "only on HashLife");
 }
 
 #[test]
 fn a_population_of_over_64_bits_is_printed_exactly() {
     let folder = Folder::new();
-    folder.write("field.mc", &field_of_blocks(50));
-    let population = (1u128 << (2 * 50 - 4)).to_string();
+    folder.write("field.mc", &field_of_blocks(60));
+    let population = (1u128 << (2 * 60 - 4)).to_string();
     let printed = |command| stdout_of(&folder.run(command).success());
-    assert!(printed("run field.mc -g 9").contains("79,228,162,514,264,337,593,543,950,336"));
+    assert!(
+        printed("run field.mc -g 9").contains("83,076,749,736,557,242,056,487,941,267,521,536")
+    );
     let json = printed("run field.mc -g 9 --json --stats rows.csv --every 9");
     assert!(json.contains(&format!("\"population\":{population},")), "{json}");
     assert!(folder.read("rows.csv").contains(&format!("\n9,{population},")));
