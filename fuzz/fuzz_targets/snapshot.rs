@@ -16,7 +16,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let split = bytes.iter().position(|&byte| byte == b'}').filter(|_| bytes[0] == b'{');
     let (description, strips) = split.map_or((USUAL, bytes), |end| bytes.split_at(end + 1));
     let length = description.len() as u32;
-    let version = 1 + bytes.len() as u32 % 2;
+    let version = 1 + bytes.len() as u32 % 5;
     let opening =
         [b"\x89GPULIFE".as_slice(), &version.to_le_bytes(), &length.to_le_bytes()].concat();
     let mut file = Vec::new();
@@ -27,7 +27,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     file.extend(zstd::encode_all(strips, 1).unwrap());
 
     if let Ok((board, _)) = Board::open(&ENGINE, file.as_slice(), Overrides::default()) {
-        let cells = board.read(board.size().rect()).unwrap();
-        assert_eq!(cells.population(), board.population().unwrap());
+        let cells = board.read(board.rect()).unwrap();
+        assert_eq!(u128::from(cells.population()), board.population().unwrap());
     }
 });

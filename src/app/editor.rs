@@ -131,10 +131,17 @@ impl Editor {
     }
 }
 
-/// A line of cells with no gaps, from just after `from` up to and including `to`.
+/// No screen shows this many single cells. So if the pointer moves further, the view has jumped.
+const MAX_LINE_CELLS: i64 = 1 << 16;
+
+/// A line of cells with no gaps, from just after `from` up to and including `to`. After a jump of
+/// the view, it is only `to`.
 pub fn line(from: Cell, to: Cell) -> Vec<Cell> {
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
     let steps = dx.abs().max(dy.abs());
+    if steps > MAX_LINE_CELLS {
+        return vec![to];
+    }
     let along = |distance: i64, step: i64| (2 * distance * step + steps).div_euclid(2 * steps);
     (1..=steps).map(|step| (from.0 + along(dx, step), from.1 + along(dy, step))).collect()
 }

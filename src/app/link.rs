@@ -26,6 +26,7 @@ pub const MAX_RLE_BYTES: u64 = 32 << 20;
 pub struct Link {
     pub name: Option<String>,
     /// The first board as RLE: its rule, size, notes and cells. For a soup, the RLE has no cells.
+    /// A board with too many cells to list is a macrocell file instead.
     pub rle: String,
     /// The density and the seed of a soup to fill the board with.
     pub soup: Option<(f64, u64)>,
@@ -39,6 +40,9 @@ pub struct Link {
     pub tracking: Option<Tracking>,
     /// The point of the board that is in the middle of the view.
     pub centre: [f64; 2],
+    /// The cell that `centre` is counted from, if the view is far out on the open board.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<(i64, i64)>,
     /// The side of a cell on the screen, in egui's points.
     pub zoom: f64,
     /// `None` means full speed.
@@ -73,7 +77,7 @@ impl Link {
         unpacked.read_to_end(&mut json).map_err(|_| damaged())?;
         serde_json::from_slice(&json)
             .ok()
-            .filter(|link: &Self| link.zoom > 1e-12)
+            .filter(|link: &Self| link.zoom > 1e-21)
             .ok_or_else(damaged)
     }
 }

@@ -43,6 +43,16 @@ pub struct WaypointProgress {
     pub generations_per_step: Option<u64>,
 }
 
+/// Where the camera is to look.
+#[derive(Clone, Copy)]
+pub struct Position {
+    /// The middle of the view is `offset` cells from this cell's top-left corner.
+    pub cell: Cell,
+    pub offset: [f64; 2],
+    /// A cell's side in egui's points, or `None` to keep the present zoom.
+    pub zoom: Option<f64>,
+}
+
 pub struct View {
     pub camera: Camera,
     /// The viewport's top-left, in whole pixels of the window.
@@ -51,10 +61,8 @@ pub struct View {
     /// An area to fit into the view. It stays fitted as the window and its panels find their sizes, until
     /// the user moves the view or clicks.
     pub fitted: Option<Rect>,
-    /// Where to put the camera in the next frame, for a script or a link: the point of the board
-    /// for the middle of the view, and optionally a cell's side in egui's points. It overrides
-    /// `fitted`.
-    pub pending_position: Option<([f64; 2], Option<f64>)>,
+    /// Where to put the camera in the next frame, for a script or a link. It overrides `fitted`.
+    pub pending_position: Option<Position>,
     pub glide: Option<Glide>,
     pub tracking: Option<Tracking>,
     pub waypoint_progress: WaypointProgress,
@@ -99,8 +107,8 @@ impl View {
             self.camera.fit(wanted);
             self.glide = None;
         }
-        if let Some((centre, zoom)) = self.pending_position.take() {
-            self.camera.aim(centre, zoom.map(|zoom| zoom * self.pixels_per_point), board);
+        if let Some(Position { cell, offset, zoom }) = self.pending_position.take() {
+            self.camera.aim(cell, offset, zoom.map(|zoom| zoom * self.pixels_per_point), board);
             self.fitted = None;
         }
         if let Some(glide) = &self.glide {
@@ -185,17 +193,14 @@ impl View {
     /// The corners of a rectangle of cells in the window, clockwise. A single hexagonal cell has
     /// six.
     pub fn outline(&self, cells: Rect) -> Vec<Pos2> {
-        let [left, top, right, bottom] =
-            [cells.x, cells.y, cells.right(), cells.bottom()].map(|at| at as f64);
+        let (left, top, right, bottom) = (cells.x, cells.y, cells.right(), cells.bottom());
+        let near = |cell, offset| self.point_of_pixel(self.camera.pixel_near(cell, offset));
         if self.camera.shows_hexagons() && cells.area() == 1 {
             let thirds =
                 [(2.0, 1.0), (1.0, 2.0), (-1.0, 1.0), (-2.0, -1.0), (-1.0, -2.0), (1.0, -1.0)];
-            return thirds
-                .map(|(x, y)| self.on_screen([left + 0.5 + x / 3.0, top + 0.5 + y / 3.0]))
-                .to_vec();
+            return thirds.map(|(x, y)| near((left, top), [0.5 + x / 3.0, 0.5 + y / 3.0])).to_vec();
         }
-        [[left, top], [right, top], [right, bottom], [left, bottom]]
-            .map(|it| self.on_screen(it))
-            .to_vec()
+        let corners = [(left, top), (right, top), (right, bottom), (left, bottom)];
+        corners.map(|corner| near(corner, [0.0; 2])).to_vec()
     }
 }

@@ -6,12 +6,13 @@ use crate::app::action::RunAction;
 use crate::app::link::Link;
 use crate::app::model::Model;
 use crate::app::simulation::{Speed, StepSize};
-use crate::app::view::Tracking;
+use crate::app::view::{Position, Tracking};
 
 pub fn share(model: &mut Model, board: Link) {
     let state = &mut model.state;
     let link = Link {
         centre: state.view.camera.centre,
+        anchor: Some(state.view.camera.anchor).filter(|&anchor| anchor != (0, 0)),
         zoom: state.view.camera.pixels_per_cell() / f64::from(model.context.pixels_per_point()),
         tracking: state.view.tracking,
         steps_per_second: state.speed.per_second(),
@@ -24,7 +25,8 @@ pub fn share(model: &mut Model, board: Link) {
 /// Call this after the pattern's script has been applied, since the link overrides the script.
 pub fn apply(model: &mut Model, link: &Link) {
     let view = &mut model.state.view;
-    view.pending_position = Some((link.centre, Some(link.zoom)));
+    let cell = link.anchor.unwrap_or_default();
+    view.pending_position = Some(Position { cell, offset: link.centre, zoom: Some(link.zoom) });
     // A link of version 1 does not say how the view moved, so a script's `TRACK` still holds.
     let scripted = view.tracking.filter(|&it| link.generation.is_none() && it != Tracking::AutoFit);
     view.tracking = link.tracking.or(scripted);

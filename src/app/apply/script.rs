@@ -5,7 +5,7 @@ use crate::app::action::RunAction;
 use crate::app::model::Model;
 use crate::app::simulation::{Speed, StepSize};
 use crate::app::state::{Appearance, Host, State};
-use crate::app::view::Tracking;
+use crate::app::view::{Position, Tracking};
 use crate::render::script::Script;
 
 /// Applies the open pattern's script. If the `earlier` script set the speed or the step size and
@@ -18,7 +18,8 @@ pub fn apply(model: &mut Model, earlier: &Script) {
         colours: script.colours.clone(),
         has_grid: script.has_grid.unwrap_or(settings.has_grid),
     };
-    view.pending_position = script.centre.map(|centre| (centre, script.zoom));
+    view.pending_position =
+        script.centre.map(|offset| Position { cell: (0, 0), offset, zoom: script.zoom });
     view.tracking.take_if(|tracking| *tracking == Tracking::Waypoints);
     if script.flight.moves_camera() {
         view.tracking = Some(Tracking::Waypoints);

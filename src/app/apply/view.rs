@@ -1,12 +1,13 @@
 //! Carries out the actions that move the camera, show or hide panels, and change the theme.
 
+use crate::Rect;
 use crate::app::action::ViewAction;
 use crate::app::dialogs::Dialog;
 use crate::app::glide::Glide;
 use crate::app::model::Model;
 use crate::app::panels::MIN_WIDTH_FOR_ONE_ROW;
 use crate::app::state::State;
-use crate::app::view::Tracking;
+use crate::app::view::{Position, Tracking};
 use crate::render::Theme;
 
 /// An arrow key moves the view by this fraction of its size.
@@ -47,9 +48,9 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
             let (x, y) = view.camera.cell_at(middle);
             *dialog = Some(Dialog::GoToCell(format!("{x}, {y}")));
         }
-        ViewAction::CentreOn((x, y)) => {
+        ViewAction::CentreOn(cell) => {
             view.glide = None;
-            view.pending_position = Some(([x as f64 + 0.5, y as f64 + 0.5], None));
+            view.pending_position = Some(Position { cell, offset: [0.5; 2], zoom: None });
         }
         ViewAction::ShowViewpoint(viewpoint) => view.show(viewpoint),
         ViewAction::ZoomIn => view.camera.zoom_about(middle, 2.0, board),
@@ -73,7 +74,10 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
         ViewAction::ToggleTracking(how) => {
             view.tracking = Some(how).filter(|&how| view.tracking != Some(how))
         }
-        ViewAction::FitBoard => view.fitted = Some(board),
+        // Of the open board, this shows the middle and any cells beyond it.
+        ViewAction::FitBoard => {
+            view.fitted = Rect::union_of_options(Some(status.size.rect()), status.bounds)
+        }
 
         ViewAction::ToggleLibrary => {
             // A narrow window has room for one panel, so the library replaces the inspector there.

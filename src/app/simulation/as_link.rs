@@ -10,6 +10,7 @@ use super::record::{Place, Record};
 use crate::app::link::{self, Link};
 use crate::board::setup::Soup;
 use crate::platform::clock::Duration;
+use crate::platform::notices;
 use crate::{Board, Engine, Format, Result, invalid};
 
 /// A soup that has run for less than this is shared by its seed, even if its cells would fit.
@@ -72,11 +73,15 @@ impl Document {
     }
 
     fn link_with_rle_of(&self, board: &Board) -> Result<Option<Link>> {
-        if board.max_bytes_to_read(board.rect())? > MAX_CELL_BYTES {
+        let format = if board.max_bytes_to_read(board.rect())? <= MAX_CELL_BYTES {
+            Format::Rle
+        } else if board.is_tree_too_large_to_list()? && board.memory_of_copy() <= MAX_CELL_BYTES {
+            Format::Macrocell
+        } else {
             return Ok(None);
-        }
+        };
         let mut rle = Vec::new();
-        board.write(&mut rle, Format::Rle, &self.notes)?;
+        notices::collect(|| board.write(&mut rle, format, &self.notes)).0?;
         Ok(Some(Link { rle: String::from_utf8_lossy(&rle).into_owned(), ..Link::default() }))
     }
 

@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::recovery_tests::edit_in_every_way;
-use super::tests::{draw, finish_replay, go_to, open};
+use super::tests::{draw, finish_replay, go_to, open, open_and_run_to};
 use crate::Engine;
 use crate::app::link::Link;
 use crate::board::setup::Setup;
@@ -18,6 +18,16 @@ fn shared(document: &Document) -> (Link, Document) {
     assert_eq!(state(&opened), state(document));
     assert!(opened.script == document.script && !opened.has_work_to_recover());
     (link, opened)
+}
+
+#[test]
+fn a_board_with_too_many_cells_to_list_is_shared_as_its_tree() {
+    let document = open_and_run_to("gosper-gun", 1 << 40);
+    let link = document.link().unwrap();
+    assert!(link.rle.starts_with("[M2]") && link.changes.is_empty());
+    let opened = Document::of_link(&Engine::auto_with_gpu(None), &link).unwrap();
+    assert!(opened.board.has_same_states(&document.board).unwrap());
+    assert_eq!(opened.board.generation(), 1 << 40);
 }
 
 fn large_soup() -> Document {

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::document::Document;
 use super::recovery::{LockedFolder, Recovery, abandoned_copies, recover};
-use super::tests::{draw, finish_replay, go_to, open, undo};
+use super::tests::{draw, finish_replay, go_to, open, open_and_run_to, undo};
 use super::{PasteMode, SavedPart, SelectionEdit, UserEdit};
 use crate::board::setup::{Setup, Soup};
 use crate::pattern::rule_line::RuleLine;
@@ -29,7 +29,7 @@ pub fn kill_and_recover(document: &Document, mut recovery: Recovery) -> (Documen
     wait_until(|| !abandoned_copies(&parent).is_empty());
     let folder = fs::read_dir(&parent).unwrap().next().unwrap().unwrap().path();
     let (mut document, mut recovery) =
-        (recover(&Engine::cpu(), &folder).unwrap(), recovery_in(&parent));
+        (recover(document.board.engine(), &folder).unwrap(), recovery_in(&parent));
     wait_until(|| {
         recovery.folder = LockedFolder::lock(folder.clone()).ok();
         recovery.folder.is_some()
@@ -92,6 +92,24 @@ fn soups_under_other_rules_are_recovered_and_can_then_be_undone() {
             assert_eq!(state(document), expected);
         }
     }
+}
+
+#[test]
+fn edits_far_out_on_the_open_board_are_recovered_and_can_then_be_undone() {
+    let (folder, mut document) =
+        (tempfile::tempdir().unwrap(), open_and_run_to("r-pentomino", 1 << 58));
+    let (far, soup) = ((1 << 60) + 1, Soup { density: 0.4, seed: 1 });
+    draw(&mut document, &[(far, -far), (far + 1, -far)]);
+    document.edit(UserEdit::Fill(Rect::new(-far, far, 9, 9), soup)).unwrap();
+    document.select(Some(Rect::new(-far, far, 9, 5)));
+    document.edit_selection(SelectionEdit::Move(2 * far, 3)).unwrap();
+    document.edit(UserEdit::Erase(Rect::new(-far, -far, 1 << 60, 1 << 61))).unwrap();
+    let (mut recovered, _) = kill_and_recover(&document, recovery_in(folder.path()));
+    while document.can_undo() {
+        assert_eq!(state(&recovered), state(&document));
+        [&mut document, &mut recovered].into_iter().for_each(undo);
+    }
+    assert_eq!(state(&recovered), state(&open("r-pentomino")));
 }
 
 #[test]

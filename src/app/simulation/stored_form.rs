@@ -4,23 +4,24 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// No edit of a board reaches further from its middle than this.
-const MAX_DISTANCE: u64 = crate::Rect::OPEN_BOARD.width;
+use crate::Rect;
+
+/// An edit's rectangle may hang over the board's border, but by no more than this.
+const MAX_OVERHANG: i64 = 1 << 31;
 
 /// Reads a number of cells to move by.
 pub fn distance<'a, D: Deserializer<'a>>(from: D) -> Result<i64, D::Error> {
-    near(i64::deserialize(from)?)
+    let distance = i64::deserialize(from)?;
+    check_is_near(distance.unsigned_abs() <= Rect::OPEN_BOARD.width).map(|()| distance)
 }
 
-fn near<E: Error>(distance: i64) -> Result<i64, E> {
-    let is_near = distance.unsigned_abs() <= MAX_DISTANCE;
-    is_near.then_some(distance).ok_or_else(|| E::custom("an edit lies far off the board"))
+fn check_is_near<E: Error>(is_near: bool) -> Result<(), E> {
+    is_near.then_some(()).ok_or_else(|| E::custom("an edit lies far off the board"))
 }
 
 /// A rectangle is its x, y, width and height.
 pub mod area {
     use super::*;
-    use crate::Rect;
 
     pub fn serialize<S: Serializer>(area: &Rect, to: S) -> Result<S::Ok, S::Error> {
         (area.x, area.y, area.width, area.height).serialize(to)
@@ -28,8 +29,9 @@ pub mod area {
 
     pub fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Rect, D::Error> {
         let (x, y, width, height): (i64, i64, u64, u64) = Deserialize::deserialize(from)?;
-        near::<D::Error>(width.max(height).try_into().unwrap_or(i64::MAX))?;
-        Ok(Rect { x: near::<D::Error>(x)?, y: near::<D::Error>(y)?, width, height })
+        let area = Rect { x, y, width, height };
+        let allowed = Rect::OPEN_BOARD.grown(MAX_OVERHANG);
+        check_is_near(allowed.union(area) == allowed).map(|()| area)
     }
 }
 

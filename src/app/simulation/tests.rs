@@ -23,6 +23,16 @@ pub fn open(name: &str) -> Document {
     .unwrap()
 }
 
+/// Opens a pattern under `auto`, and runs it to a far `generation` as the window's Go to does.
+pub fn open_and_run_to(name: &str, generation: u64) -> Document {
+    let setup = Setup { pattern: Some(name.into()), ..Setup::default() };
+    let mut document = Document::open(&Engine::auto_with_gpu(None), &setup, Control::NONE).unwrap();
+    while let left @ 1.. = generation - document.board.generation() {
+        document.advance(left, DetectionMode::Sampled).unwrap();
+    }
+    document
+}
+
 pub fn finish_replay(document: &mut Document) {
     while document.is_replaying() {
         document.advance(u64::MAX, DetectionMode::Eager).unwrap();

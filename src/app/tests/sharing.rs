@@ -12,7 +12,14 @@ use crate::testing::gpu;
 
 fn open_link(link: Link) -> Window {
     Window::of(move |context| {
-        Workbench::new(context, &gpu().gpu, &Engine::cpu(), Opening::Link(&link), false, None)
+        Workbench::new(
+            context,
+            &gpu().gpu,
+            &Engine::auto_with_gpu(None),
+            Opening::Link(&link),
+            false,
+            None,
+        )
     })
 }
 
@@ -38,6 +45,28 @@ fn a_link_opens_with_the_senders_view_paused_or_running() {
 
     window.key(Modifiers::NONE, Key::Space);
     share(&mut window).wait(|other| other.state().status.generation > 12);
+}
+
+#[test]
+fn a_glider_far_out_on_the_open_board_is_found_edited_and_shared_with_its_view() {
+    let mut window = Window::launch(Engine::auto_with_gpu(None), Some("glider"), None);
+    let far = 1 << 58;
+    window.go_to("2^60");
+    window.wait_for(1 << 60, 5);
+    window.key(Modifiers::NONE, Key::F);
+    window.0.run_steps(2);
+    window.click((far + 3, far + 1));
+    window.wait_for_cells("bo$2b2o$3o!", (far, far));
+    window.act(ViewAction::CentreOn((far + 7, far - 1)));
+    window.0.run_steps(2);
+
+    let mut other = share(&mut window);
+    other.wait_for(1 << 60, 6);
+    other.0.run_steps(5);
+    let camera = other.state().view.camera;
+    assert_eq!(camera.cell_at(camera.viewport.map(|pixels| pixels / 2.0)), (far + 7, far - 1));
+    window.key(Modifiers::COMMAND, Key::Z);
+    window.wait_for_cells("bo$2bo$3o!", (far, far));
 }
 
 #[test]

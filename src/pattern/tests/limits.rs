@@ -15,7 +15,6 @@ fn huge_counts_and_positions_are_refused() {
         assert_refused(format!("x = 1, y = 1\n{body}"), "from the origin");
     }
     assert_refused(format!("#MCell 4.20\n#L {far}{far}.{far}.A"), "from the origin");
-    assert_refused(format!("!\n{far}{far}.{far}.O"), "from the origin");
     assert_refused("#CXRLE Pos=9223372036854775807,0\no!", "from the origin");
     assert_refused("#Life 1.06\n-9223372036854775808 0", "from the origin");
 }

@@ -1,9 +1,11 @@
 //! The camera, which maps between the board's cells and the viewport's pixels.
 //!
-//! Everything is in `f64`, which is exact to a millionth of a cell even at the edge of the open
-//! board.
+//! An `f64` cannot tell cells apart far out on the open board. So the camera counts from an *anchor*,
+//! a cell that it keeps within 2^31 cells of the view's middle. At such distances, an `f64` is exact
+//! to a millionth of a cell.
 
 use crate::Rect;
+use crate::geometry::{MAX_COORDINATE, Point};
 use crate::render::flight::Viewpoint;
 use crate::render::hexagons;
 
@@ -12,12 +14,16 @@ const MAX_PIXELS_PER_CELL: f64 = 64.0;
 /// the pattern move.
 const MAX_FITTED_PIXELS_PER_CELL: f64 = 16.0;
 
+/// The anchor's coordinates are multiples of this, so it is (0, 0) on every board but the open one.
+const ANCHOR_SPACING: i64 = 1 << 32;
+
 /// An x and a y, in pixels from the viewport's top-left corner.
 pub type Pixel = [f64; 2];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
-    /// The point of the board that is in the middle of the viewport, in cells.
+    pub anchor: Point,
+    /// The point that is in the middle of the viewport, in cells from the anchor's top-left corner.
     pub centre: [f64; 2],
     /// Pixels per cell, before rounding. Keeping the fraction lets small turns of the wheel add up.
     zoom: f64,
@@ -39,6 +45,7 @@ pub struct VisibleRegion {
 impl Camera {
     pub fn new(viewport: [f64; 2]) -> Self {
         Self {
+            anchor: (0, 0),
             centre: [0.0; 2],
             zoom: MAX_FITTED_PIXELS_PER_CELL / 2.0,
             viewport,
@@ -56,12 +63,12 @@ impl Camera {
 
     /// Takes exactly this viewpoint. The zoom is not rounded until it is next changed in another way.
     pub fn go_to(&mut self, Viewpoint { cell, offset, zoom }: Viewpoint) {
-        self.look_at([cell.0 as f64 + offset[0], cell.1 as f64 + offset[1]], zoom);
-        self.is_smooth = true;
+        self.centre_on(cell, offset);
+        (self.zoom, self.is_smooth) = (zoom, true);
     }
 
     pub fn viewpoint(&self) -> Viewpoint {
-        Viewpoint { cell: (0, 0), offset: self.centre, zoom: self.pixels_per_cell() }
+        Viewpoint { cell: self.anchor, offset: self.centre, zoom: self.pixels_per_cell() }
     }
 
     /// When zoomed in this is normally a whole number, so that all cells are the same size and crisp.
@@ -74,12 +81,26 @@ impl Camera {
     }
 
     /// Where the top-left corner of a cell is.
-    pub fn pixel_of(&self, (x, y): (i64, i64)) -> Pixel {
-        self.pixel_of_point([x as f64, y as f64])
+    pub fn pixel_of(&self, cell: Point) -> Pixel {
+        self.pixel_from_anchor(self.distance_from_anchor(cell))
     }
 
     /// Where a point of the board is. The middle of cell (0, 0) is (0.5, 0.5).
     pub fn pixel_of_point(&self, point: [f64; 2]) -> Pixel {
+        self.pixel_near((0, 0), point)
+    }
+
+    /// Where the point is that lies `offset` cells from the top-left corner of `cell`.
+    pub fn pixel_near(&self, cell: Point, offset: [f64; 2]) -> Pixel {
+        let [x, y] = self.distance_from_anchor(cell);
+        self.pixel_from_anchor([x + offset[0], y + offset[1]])
+    }
+
+    fn distance_from_anchor(&self, (x, y): Point) -> [f64; 2] {
+        [x.saturating_sub(self.anchor.0) as f64, y.saturating_sub(self.anchor.1) as f64]
+    }
+
+    fn pixel_from_anchor(&self, point: [f64; 2]) -> Pixel {
         [0, 1].map(|axis| {
             self.origin(axis) + self.screen_position_of(point)[axis] * self.pixels_per_cell()
         })
@@ -91,16 +112,20 @@ impl Camera {
         self.screen_position_of(cells).map(|length| length * self.pixels_per_cell())
     }
 
-    /// The cell that is drawn at `pixel`.
+    /// The cell that is drawn at `pixel`. Beyond the open board, it is the nearest cell just outside.
     pub fn cell_at(&self, pixel: Pixel) -> (i64, i64) {
         let place =
             |axis: usize| (pixel[axis].floor() + 0.5 - self.origin(axis)) / self.pixels_per_cell();
         let point @ [x, y] = self.point_at([0, 1].map(place));
-        if self.shows_hexagons() {
+        let (x, y) = if self.shows_hexagons() {
             hexagons::cell_at(point).0
         } else {
             (x.floor() as i64, y.floor() as i64)
-        }
+        };
+        let on_axis = |anchor: i64, cells: i64| {
+            anchor.saturating_add(cells).clamp(-MAX_COORDINATE - 1, MAX_COORDINATE)
+        };
+        (on_axis(self.anchor.0, x), on_axis(self.anchor.1, y))
     }
 
     /// Whether the cells are hexagons, and are large enough to be drawn as hexagons.
@@ -122,7 +147,7 @@ impl Camera {
         let (right, bottom) = self.cell_at(self.viewport.map(|length| length + margin - 1.0));
         let area = Rect::from_edges(left.max(board.x), top.max(board.y), right + 1, bottom + 1)
             .intersection(board)?;
-        let level = (-self.pixels_per_cell().log2()).ceil().clamp(0.0, 30.0) as u32;
+        let level = (-self.pixels_per_cell().log2()).ceil().clamp(0.0, 62.0) as u32;
         Some(VisibleRegion { area, level })
     }
 
@@ -134,11 +159,23 @@ impl Camera {
 
     /// Moves the view by some cells, but no further than the board's border.
     pub fn move_by(&mut self, cells: [f64; 2], board: Rect) {
-        let centre = [0, 1].map(|axis| self.centre[axis] + cells[axis]);
-        self.centre = [
-            centre[0].clamp(board.x as f64, board.right() as f64),
-            centre[1].clamp(board.y as f64, board.bottom() as f64),
-        ];
+        let [first, last] = [(board.x, board.y), (board.right(), board.bottom())]
+            .map(|corner| self.distance_from_anchor(corner));
+        let along = |axis: usize| (self.centre[axis] + cells[axis]).clamp(first[axis], last[axis]);
+        self.centre_on(self.anchor, [0, 1].map(along));
+    }
+
+    /// Puts in the middle of the view the point that lies `offset` cells from the top-left corner of
+    /// `cell`, and takes the nearest anchor.
+    pub fn centre_on(&mut self, cell: Point, offset: [f64; 2]) {
+        let along = |cell: i64, offset: f64| {
+            let limit = 2 * MAX_COORDINATE;
+            let whole = cell.saturating_add(offset as i64).clamp(-limit, limit);
+            let anchor = (whole + ANCHOR_SPACING / 2).div_euclid(ANCHOR_SPACING) * ANCHOR_SPACING;
+            (anchor, (whole - anchor) as f64 + offset.fract())
+        };
+        let ((left, x), (top, y)) = (along(cell.0, offset[0]), along(cell.1, offset[1]));
+        (self.anchor, self.centre) = ((left, top), [x, y]);
     }
 
     /// Multiplies the zoom by `factor`, keeping the cell at the pixel `pivot` where it is.
@@ -154,19 +191,21 @@ impl Camera {
 
     /// Puts the point `centre` of the board in the middle of the view, at `zoom` pixels to a cell.
     pub fn look_at(&mut self, centre: [f64; 2], zoom: f64) {
-        (self.centre, self.zoom, self.is_smooth) = (centre, zoom, false);
+        self.centre_on((0, 0), centre);
+        (self.zoom, self.is_smooth) = (zoom, false);
     }
 
-    /// Like `look_at`, but for values from a script or a link: the centre is kept on the board, and
+    /// Like `centre_on`, but for values from a script or a link: the centre is kept on the board, and
     /// the zoom is limited. Without a `zoom`, the present zoom stays.
-    pub fn aim(&mut self, centre: [f64; 2], zoom: Option<f64>, board: Rect) {
-        self.look_at(centre, zoom.map_or(self.zoom, |zoom| zoom.min(MAX_PIXELS_PER_CELL)));
+    pub fn aim(&mut self, cell: Point, offset: [f64; 2], zoom: Option<f64>, board: Rect) {
+        self.zoom = zoom.map_or(self.zoom, |zoom| zoom.min(MAX_PIXELS_PER_CELL));
+        self.is_smooth = false;
+        self.centre_on(cell, offset);
         self.move_by([0.0; 2], board);
     }
 
     pub fn fit(&mut self, area: Rect) {
-        self.centre = [(area.x, area.width), (area.y, area.height)]
-            .map(|(start, cells)| start as f64 + cells as f64 / 2.0);
+        self.centre_on((area.x, area.y), [area.width, area.height].map(|cells| cells as f64 / 2.0));
         let zoom = self.zoom_to_fit(area);
         self.is_smooth = false;
         self.zoom = if zoom >= 1.0 { zoom.floor().min(MAX_FITTED_PIXELS_PER_CELL) } else { zoom };
@@ -188,7 +227,7 @@ impl Camera {
         if self.is_hexagonal { hexagons::screen_position_of(point) } else { point }
     }
 
-    /// The pixel at which cell 0 starts on this axis. It is rounded, so that cells line up with
+    /// The pixel at which the anchor starts on this axis. It is rounded, so that cells line up with
     /// pixels, unless the zoom is one of a flight's fractions.
     fn origin(&self, axis: usize) -> f64 {
         let origin = self.viewport[axis] / 2.0

@@ -121,11 +121,9 @@ fn fitted(area: Rect, texture: &wgpu::Texture) -> Camera {
     let pixels = [texture.width(), texture.height()].map(f64::from);
     let cells = [area.width, area.height].map(|cells| cells.max(1) as f64);
     let zoom = (pixels[0] / cells[0]).min(pixels[1] / cells[1]);
-    // Clamp to avoid overflow. A view that starts this far away is off the board in any case.
-    let middle = |start: i64, length: f64| start.clamp(-1 << 40, 1 << 40) as f64 + length / 2.0;
     let mut camera = Camera::new(pixels);
-    let centre = [middle(area.x, cells[0]), middle(area.y, cells[1])];
-    camera.look_at(centre, if zoom >= 1.0 { zoom.floor() } else { zoom });
+    camera.look_at([0.0; 2], if zoom >= 1.0 { zoom.floor() } else { zoom });
+    camera.centre_on((area.x, area.y), cells.map(|cells| cells / 2.0));
     camera
 }
 

@@ -180,6 +180,8 @@ impl Scene<'_> {
         let texels = |cells: i64| (cells >> level) as f32;
         let scale = camera.pixels_per_cell();
         let bold_spacing = scale * BOLD_LINE_SPACING as f64;
+        let on_bold_line = |at: i64| at - at % BOLD_LINE_SPACING;
+        let bold_crossing = (on_bold_line(camera.anchor.0), on_bold_line(camera.anchor.1));
         Screen {
             states: std::array::from_fn(|state| colour(palette.of_state(state as u8))),
             alive: colour(palette.alive),
@@ -190,7 +192,8 @@ impl Scene<'_> {
             board_start: nearby((board.x, board.y)),
             board_end: nearby((board.right(), board.bottom())),
             texture_start: pixel((area.x, area.y)).map(|at| at as f32),
-            grid_start: pixel((0, 0)).map(|at| (at.rem_euclid(bold_spacing) - bold_spacing) as f32),
+            grid_start: pixel(bold_crossing)
+                .map(|at| (at.rem_euclid(bold_spacing) - bold_spacing) as f32),
             bold_grid: colour(palette.bold_grid()),
             young: colour(palette.heat.map_or(palette.alive, |heat| heat.newborn)),
             trail: colour(palette.heat.map_or(palette.dead, |heat| heat.trail)),

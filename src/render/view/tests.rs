@@ -51,7 +51,7 @@ impl Screenshot {
             let (x, y) = self.camera.cell_at(pixel);
             let corner = self.camera.pixel_of((x, y));
             let is_on_line = corner[0] == pixel[0] || corner[1] == pixel[1];
-            if !board.size().rect().contains(Rect::of_cell((x, y))) {
+            if !board.rect().contains(Rect::of_cell((x, y))) {
                 assert!([DARK.border, DARK.outside].contains(&self.at(pixel)));
             } else if is_on_line && self.camera.pixels_per_cell() >= 5.0 {
                 let is_bold =
@@ -254,6 +254,33 @@ fn cells_are_exact_half_a_billion_from_the_origin() {
     let far = Rect { x: (1 << 29) - 30, y: -(1 << 29), width: 30, height: 30 };
     board.fill_soup(far, 0.5, 1).unwrap();
     Screenshot::of(&board, |camera| camera.fit(far)).assert_shows(&board);
+}
+
+#[test]
+fn cells_and_grid_lines_are_exact_beyond_the_53_bits_of_a_float() {
+    for (x, y) in [((1 << 61) - 30, -1 << 61), ((1 << 31) - 15, -(1 << 55) + 7)] {
+        let mut board =
+            Board::new(&Engine::hashlife(), Size::OPEN, Edge::Torus, Rule::default()).unwrap();
+        let far = Rect::new(x, y, 30, 30);
+        board.fill_soup(far, 0.5, 1).unwrap();
+        let mut view = Offscreen::new(&gpu_engine(), &board, [SIDE; 2]).unwrap();
+        view.camera.fit(far);
+        Screenshot::next(&mut view, &board).assert_shows(&board);
+    }
+}
+
+#[test]
+fn panning_far_out_moves_by_single_cells_and_zooming_out_shows_the_whole_open_board() {
+    let (board, mut camera) = (Rect::OPEN_BOARD, Camera::new([800.0, 600.0]));
+    // The view crosses from one anchor to the next.
+    let start = (1 << 60) + (1 << 31) - 5;
+    camera.aim((start, -start), [0.5; 2], Some(8.0), board);
+    for cells in 0..10 {
+        assert_eq!(camera.cell_at([400.0, 300.0]), (start + cells, -start - cells));
+        camera.pan([-8.0, 8.0], board);
+    }
+    (0..99).for_each(|_| camera.zoom_about([0.0; 2], 0.5, board));
+    assert_eq!(camera.visible_region(board).unwrap().area, board);
 }
 
 #[test]
