@@ -330,6 +330,23 @@ impl Blocks {
         Self { area, side, planes: if side == 1 { 1 } else { planes } }
     }
 
+    /// The count for `cells` live cells in a block of this `side`. A count has only 32 bits, so in a
+    /// block of over 2^16 cells a side, each unit of it stands for several cells. It is rounded up,
+    /// so that only an empty block has 0.
+    pub fn count_of(cells: u128, side: u64) -> u32 {
+        cells.div_ceil(Self::cells_per_count(side)).try_into().unwrap_or(u32::MAX)
+    }
+
+    /// How many cells each unit of a count stands for, in a block of this `side`.
+    pub fn cells_per_count(side: u64) -> u128 {
+        u128::from(side.div_ceil(1 << 16)).pow(2)
+    }
+
+    /// The count of a block of this `side` whose cells are all alive.
+    pub fn full_count(side: u64) -> f32 {
+        (side as f32).powi(2) / Self::cells_per_count(side) as f32
+    }
+
     /// Picks one state to draw for each block, given the `counts` of its cells in each plane. Each
     /// bit of the state is decided by a majority of the block's cells. So if most of those cells
     /// share a state, that state is the result. An empty block gives 0.

@@ -201,7 +201,7 @@ impl Frame {
     /// sample. `heat` has each block's heat, or is empty. `mean_density` is the density of the
     /// whole pattern.
     pub fn contrast(self, counts: &[u32], heat: &[f32], mean_density: f64) -> Contrast {
-        let cells = (self.cells_per_pixel as f32).powi(2);
+        let cells = Blocks::full_count(self.cells_per_pixel);
         // An odd stride does not line up with a pattern whose spacing is a power of two.
         let indices = (0..counts.len()).step_by((counts.len() / MAX_CONTRAST_SAMPLES) | 1);
         let samples =
@@ -234,7 +234,8 @@ impl Frame {
                 } else {
                     other_counts[plane * other_blocks + index]
                 };
-                *total = total.saturating_add(count);
+                let cells = u128::from(count) * Blocks::cells_per_count(other.cells_per_pixel);
+                *total = total.saturating_add(Blocks::count_of(cells, self.cells_per_pixel));
             }
         }
         counts

@@ -17,6 +17,7 @@ use super::palette::{BOLD_LINE_SPACING, BORDER_WIDTH, Border, Colour, Palette};
 use super::script::Label;
 use super::view::Camera;
 use super::{PictureStyle, hexagons};
+use crate::geometry::Blocks;
 use crate::platform::threads;
 use crate::{Edge, Rect, Rule};
 
@@ -131,8 +132,8 @@ impl Rasteriser {
 
     fn block_colours(&self, blocks: CountedBlocks) -> Vec<PackedColour> {
         let CountedBlocks { frame, counts, heat, contrast, .. } = blocks;
-        let density_of_one_cell = (frame.cells_per_pixel as f32).powi(-2);
-        let shade = |count: u32| contrast.shade_of_density(count as f32 * density_of_one_cell);
+        let density_of_one = Blocks::full_count(frame.cells_per_pixel).recip();
+        let shade = |count: u32| contrast.shade_of_density(count as f32 * density_of_one);
         let live = frame.live_counts(counts);
         if self.palette.states > 2 {
             let colour = |(&count, state)| {

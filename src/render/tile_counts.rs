@@ -30,7 +30,7 @@ pub fn count_in_blocks(board: &Board, blocks: Blocks) -> Result<Vec<u32>> {
         let counted: Vec<_> = work.map(|(tile, planes)| count_tile(tile, planes, blocks)).collect();
         counted.iter().flatten().for_each(|(part, counts)| totals.add_counts(*part, counts));
     }
-    Ok(totals.values)
+    Ok(totals.in_units_of_blocks().values)
 }
 
 /// The blocks that a tile touches, and how many of their cells are live cells of this tile.

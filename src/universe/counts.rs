@@ -41,7 +41,16 @@ impl BlockCounts {
                 });
             }
         }
-        Ok(counts)
+        Ok(counts.in_units_of_blocks())
+    }
+
+    /// Turns numbers of cells into the counts that [`Blocks::count_of`] gives.
+    pub fn in_units_of_blocks(mut self) -> Self {
+        let side = self.blocks.side;
+        if Blocks::cells_per_count(side) > 1 {
+            self.values.iter_mut().for_each(|it| *it = Blocks::count_of((*it).into(), side));
+        }
+        self
     }
 
     /// How many of the cells' `planes` must be added. Blocks of one cell need all of them, since
@@ -50,9 +59,14 @@ impl BlockCounts {
         if self.blocks.side == 1 { planes } else { planes.min(self.blocks.planes) }
     }
 
-    /// If `part` lies within a single block, returns that block's count in `plane`.
+    /// If `part` lies within a single block, returns that block's count in `plane`. In a block too
+    /// large to be counted exactly, so does a small part that only starts there.
     pub fn count_of_enclosing_block(&mut self, part: Rect, plane: usize) -> Option<&mut u32> {
         let Blocks { area, side, .. } = self.blocks;
+        let part = match part.width <= side / 16 && Blocks::cells_per_count(side) > 1 {
+            true => part.intersection(area).map(|part| Rect::of_cell((part.x, part.y)))?,
+            false => part,
+        };
         if part.width > side || !area.contains(part) {
             return None;
         }

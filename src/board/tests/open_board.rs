@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::geometry::MAX_COORDINATE;
 use crate::testing::{GLIDER, all_cells, board, cells, rule, seeded};
-use crate::{Board, Cells, Edge, Engine, Error, Format, Notes, Overrides, Rect, Rule, Size};
+use crate::{Board, Cells, Edge, Engine, Error, Format, Notes, Overrides, Rect, Rule, Size, Theme};
 
 fn auto() -> Engine {
     Engine::auto_with_gpu(None)
@@ -144,6 +144,24 @@ fn work_that_would_list_too_many_cells_is_refused_but_a_part_can_be_read() {
     assert!(gun.write(std::io::sink(), Format::Rle, &Notes::default()).is_err());
     let far_stream = Rect::new(1 << 50, 0, 3000, 1 << 60);
     assert!((1990..=2010).contains(&gun.read(far_stream).unwrap().population()));
+}
+
+#[test]
+fn a_picture_shows_densities_at_any_scale_and_single_cells_anywhere() {
+    // The left half has a block in every 8 by 8 cells, and the right half has four.
+    let mut file = "[M2]\n$.**$.**$\n$.**..**$.**..**$$$.**..**$.**..**$\n".to_owned();
+    for (level, first) in (4..60).zip((1..).step_by(2)) {
+        (first..first + 2).for_each(|n| file += &format!("{level} {n} {n} {n} {n}\n"));
+    }
+    file += "60 113 114 113 114\n";
+    let field = Board::open(&auto(), file.as_bytes(), Overrides::default()).unwrap().0;
+    let cut = Rect::new(-(1 << 57) - 12_345, 777, 1 << 58, 1 << 58);
+    let image = field.image(Some(cut), 64, Theme::Dark).unwrap();
+    let green_at = |x: u32| image.pixels[(9 * image.width + x) as usize][1];
+    assert!(0 < green_at(4) && green_at(4) < green_at(image.width - 4) / 2);
+
+    let picture = |x, y| field.image(Some(Rect::new(x, y, 16, 16)), 16, Theme::Dark).unwrap();
+    assert_eq!(picture((1 << 58) + 3, -(1 << 58) + 5), picture(3, 5));
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn area_to_draw(
 
 /// Makes the texture from counts, for an engine whose cells are not on the GPU.
 fn upload(gpu: &Gpu, blocks: Blocks, counts: Vec<u32>) -> Result<wgpu::TextureView> {
-    let cells = (blocks.side as f32).powi(2);
+    let cells = Blocks::full_count(blocks.side);
     let densities = counts.iter().map(|&count| count as f32 / cells);
     let texels: Vec<f32> = if blocks.planes > 1 {
         let blocks = densities.zip(blocks.majority_states(&counts));

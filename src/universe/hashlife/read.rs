@@ -181,14 +181,14 @@ impl Tree {
         measures: &MeasurementCache,
         counts: &mut BlockCounts,
     ) {
-        let (rect, area) = (footprint.rect(), counts.blocks.area);
+        let (rect, Blocks { area, side, .. }) = (footprint.rect(), counts.blocks);
         if node == NodeId::EMPTY || rect.intersection(area).is_none() {
             return;
         }
         if let Some(count) = counts.count_of_enclosing_block(rect, plane) {
             let population =
                 measures.population(&self.store, CellFilter::Plane(plane), node, footprint.level);
-            *count = count.saturating_add(population.try_into().unwrap_or(u32::MAX));
+            *count = count.saturating_add(Blocks::count_of(population, side));
         } else if footprint.is_leaf() {
             let rows = (footprint.y..).zip(self.leaf_rows_within(node, plane, footprint, area));
             for (y, row) in rows.filter(|&(_, row)| row != 0) {
