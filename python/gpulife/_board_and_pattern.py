@@ -442,7 +442,7 @@ class Pattern:
 
     def to_array(self) -> States:
         """The states within its bounding box, indexed ``[y, x]``."""
-        return self.to_board("cpu").to_array()
+        return self.to_board().to_array()
 
     def to_board(self, backend: str | Engine = "auto") -> Board:
         """The open board, with these cells. For a board with a size, use `Board.place`."""
@@ -472,7 +472,7 @@ class Pattern:
         return self.bounding_box is not None
 
     def __getstate__(self) -> bytes:
-        return self.to_board("cpu")._core.snapshot()
+        return self.to_board()._core.snapshot()
 
     def __setstate__(self, snapshot: bytes) -> None:
         self._core = _native.Pattern.from_snapshot(snapshot)
@@ -482,7 +482,7 @@ class Pattern:
         return f"<Pattern of {self.population} cells, {self.rule}{phase}>"
 
     def _repr_png_(self) -> bytes:
-        return self.to_board("cpu")._repr_png_()
+        return self.to_board()._repr_png_()
 
     def _combined(self, operator: str, other: Pattern) -> Pattern:
         return self._from_core(self._core.combined(operator, other._core))
@@ -497,12 +497,12 @@ class Pattern:
 def _board_for_pattern(source: str | os.PathLike[str], rule: str | None) -> Board:
     """Opens a file, a name or the text of a file. It fails if that asks for a bounded surface."""
     if isinstance(source, str) and set(source) & set("!$\n") and not os.path.isfile(source):
-        board = Board.from_text(source, rule=rule, backend="cpu")
+        board = Board.from_text(source, rule=rule)
     elif os.fspath(source).lower().removesuffix(".gz").endswith((".npy", ".npz")):
         # An array opens as a torus by default, but it does not ask for one.
-        board = Board.open(source, size=_native.OPEN_SIDE, rule=rule, backend="cpu")
+        board = Board.open(source, size=_native.OPEN_SIDE, rule=rule)
     else:
-        board = Board.open(source, rule=rule, backend="cpu")
+        board = Board.open(source, rule=rule)
     if not board._is_open:
         raise ValueError(
             f"a pattern lies on the open board, and this is for a {board.width}x{board.height} "

@@ -27,7 +27,7 @@ class Grid:
 
     @property
     def width(self) -> int:
-        """The width in cells. The open board gives 2^30, though its cells can go far beyond that."""
+        """The width in cells. The open board gives 2^30, though its cells can go much further."""
         return self._core.size()[0]
 
     @property
