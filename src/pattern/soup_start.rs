@@ -28,7 +28,7 @@ impl SoupStart {
     /// states.
     pub fn centred(cells: &Cells) -> Result<Self> {
         let bounds @ Rect { width, height, .. } = cells.bounds().unwrap_or_default();
-        if width.max(height) > Self::MAX_SIDE.into()
+        if width.max(height) > u64::from(Self::MAX_SIDE)
             || cells.population() > Self::MAX_CELLS
             || cells.planes() > 1
         {

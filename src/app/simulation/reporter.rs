@@ -229,7 +229,7 @@ impl Reporter {
         let (started, generation) = (Instant::now(), board.generation());
         let (population, bounds) = board.population_and_extent()?;
         self.count = (generation, population, bounds);
-        let lists_cells = self.view.wants_cells && population <= aiming::MAX_CELLS.into();
+        let lists_cells = self.view.wants_cells && population <= u128::from(aiming::MAX_CELLS);
         self.cells = lists_cells
             .then(|| board.read(bounds.unwrap_or_default()).ok())
             .flatten()

@@ -71,8 +71,8 @@ impl ThinBackend {
         let (lines, length) = (board.width.min(board.height), board.width.max(board.height));
         let is_transposed = board.width < board.height;
         (rule.is_life_like()
-            && lines <= MAX_BOARD_THICKNESS.into()
-            && length >= MIN_BOARD_LENGTH.into())
+            && lines <= u64::from(MAX_BOARD_THICKNESS)
+            && length >= u64::from(MIN_BOARD_LENGTH))
         .then(|| Self {
             level,
             edge,

@@ -69,7 +69,7 @@ impl SpooledFilm {
         let ship_area = film_loop
             .filter(|film_loop| film_loop.is_spaceship())
             .map(|ship| ship.view_around_ship(&spool.frames))
-            .filter(|area| area.width.max(area.height) <= max_side_pixels(style).into());
+            .filter(|area| area.width.max(area.height) <= u64::from(max_side_pixels(style)));
         let film_loop =
             film_loop.filter(|film_loop| !film_loop.is_spaceship() || ship_area.is_some());
         let (view, camera) = match view {
