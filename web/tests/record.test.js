@@ -6,7 +6,7 @@ import { after, before, describe, test } from "node:test";
 import { deflateSync } from "node:zlib";
 
 import { ADAPTERS, SHARE_BUTTON, click, drop, frames, launch, openEmpty } from "./browser.js";
-import { waitForMessage, waitForTitle } from "./browser.js";
+import { waitForMessage, waitForTextField, waitForTitle } from "./browser.js";
 
 const DATA = new URL("../../tests/data/", import.meta.url);
 /** The button "Recover it" in each row of the offers. */
@@ -81,6 +81,33 @@ describe("with WebGL", () => {
   let site;
   before(async () => (site = await launch(ADAPTERS.webgl)));
   after(() => site.close());
+
+  test("a part of one's own survives a reload, and is stamped", async () => {
+    const page = await openEmpty(site);
+    await drop(page, "glider.rle", "bo$2bo$3o!");
+    await waitForCounts(page, "population 5");
+    await page.keyboard.press("Control+a");
+    await page.keyboard.press("k");
+    await waitForTextField(page);
+    await frames(page);
+    await page.keyboard.type("mine");
+    await page.keyboard.press("Enter");
+    await waitForMessage(page, "Kept mine");
+
+    await reload(page);
+    await drop(page, "empty.rle", "x = 0, y = 0, rule = B3/S23:T40,20\n!");
+    await waitForCounts(page, "population 0");
+    await page.keyboard.press("l");
+    const [mineTab, firstRow, board] = [[80, 54], [100, 115], [520, 220]];
+    await click(page, ...mineTab);
+    await click(page, ...firstRow);
+    // The answer to a later command shows that the part is floating.
+    await page.keyboard.press("Shift+J");
+    await waitForMessage(page, "no later edit");
+    await click(page, ...board);
+    await waitForCounts(page, "population 5");
+    await page.close();
+  });
 
   test("strokes on the opening soup survive one reload after another, and can be undone", async () => {
     const page = await site.open();
