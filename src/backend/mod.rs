@@ -20,8 +20,9 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 
 use crate::geometry::Blocks;
+use crate::geometry::bitmap::Bitmap;
 use crate::geometry::key::Seed;
-use crate::geometry::tile::{DEEP_HALO, Extent, HALO, Row, TileRows};
+use crate::geometry::tile::{self, DEEP_HALO, Extent, HALO, ReadingOrderRow, Row, TileRows};
 use crate::{Rect, Result, Rule};
 use raw::RawPlanes;
 
@@ -120,6 +121,30 @@ pub trait Backend: Send + Sync {
     fn paint(&mut self, patches: &[Patch], brush: Brush) -> Result<()>;
 
     fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>>;
+
+    /// Adds to `bitmap` the cells that `planes` have in its area. They all touch that area.
+    fn draw_bitmap(&self, planes: &[Placed], bitmap: &mut Bitmap<&mut [u8]>) -> Result<()> {
+        let slots = Vec::from_iter(planes.iter().map(|plane| plane.slot));
+        for (plane, cells) in planes.iter().zip(&self.read(&slots)?) {
+            let [_, rows] = plane.columns_and_rows_in(bitmap.area);
+            let mut rows = Vec::from_iter(rows.map(|y| tile::deinterleave(cells[y as usize])));
+            bitmap.add_tile_rows(plane.part_in(bitmap.area), plane.x.into(), &mut rows);
+        }
+        Ok(())
+    }
+
+    /// Replaces the cells that `planes` have in the area of `bitmap`. They all touch that area.
+    fn paint_bitmap(&mut self, planes: &[Placed], bitmap: Bitmap<&[u8]>) -> Result<()> {
+        let patch = |&tile: &Placed| {
+            let [columns, rows] = tile.columns_and_rows_in(bitmap.area);
+            let mut cells = vec![ReadingOrderRow::default(); rows.len()];
+            bitmap.copy_to_tile_rows(tile.part_in(bitmap.area), tile.x.into(), &mut cells);
+            Patch { tile, columns, rows, cells: cells.into_iter().map(tile::interleave).collect() }
+        };
+        let patches = Vec::from_iter(planes.iter().map(patch));
+        self.paint(&patches, Brush::Clear)?;
+        self.paint(&patches, Brush::Set)
+    }
 
     /// Starts to copy out some planes, of which there is at least one. The caller may queue more
     /// work before it waits for the result. That reuses the memory of `spare`, because the system
@@ -251,9 +276,14 @@ impl Placed {
         Rect::new(self.x.into(), self.y.into(), self.width.into(), self.height.into())
     }
 
+    /// The cells of the board that lie in both the tile and `area`, which must touch it.
+    pub fn part_in(&self, area: Rect) -> Rect {
+        self.rect().intersection(area).expect("the area touches the tile")
+    }
+
     /// The tile's own columns and rows that lie in `area`, which must touch it.
     pub fn columns_and_rows_in(&self, area: Rect) -> [Range<u32>; 2] {
-        let part = self.rect().intersection(area).expect("the area touches the tile");
+        let part = self.part_in(area);
         let (left, top) =
             ((part.x - i64::from(self.x)) as u32, (part.y - i64::from(self.y)) as u32);
         [left..left + part.width as u32, top..top + part.height as u32]

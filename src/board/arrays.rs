@@ -1,11 +1,22 @@
 //! Reads and writes cells in plain forms: one at a time, or as arrays of bytes or of bits.
 //! These are the true cells, which `pattern/true_cells.rs` explains.
 
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::Board;
-use crate::pattern::cells::dense;
-use crate::{Cells, Error, Rect, Result, invalid};
+use super::chooser::AddedCells;
+use crate::backend::batch::try_zeroed_vec;
+use crate::geometry::bitmap::{self, Bitmap};
+use crate::pattern::cells::dense::check_buffer_length;
+use crate::{Cells, Error, Rect, Result, universe};
+
+/// Fewer cells than this are not worth handing to another core.
+const MIN_CELLS_PER_TASK: usize = 1 << 22;
+/// A large bitmap with fewer than one live cell in this many is written as `Cells`. `auto` can then
+/// tell whether a tree would suit them.
+const MAX_CELLS_PER_LIVE_CELL: usize = 100;
+const MIN_BYTES_OF_LARGE_BITMAP: usize = 1 << 16;
 
 impl Board {
     /// The state of one cell. It is 0 for a dead one, and off the board.
@@ -39,6 +50,7 @@ impl Board {
         self.check_fits(place)?;
         match state {
             0 => self.clear_states(place),
+            1 if self.engine.table_entry.has_tiles => self.write_states(place, &[state]),
             _ if self.try_stores_inverted_cells()? => self.write_states(place, &[state]),
             _ => self.paste(&Cells::from_bytes(place, &[state])?, 0, 0),
         }
@@ -68,12 +80,26 @@ impl Board {
     /// ```
     pub fn read_states(&self, area: Rect, states: &mut [u8]) -> Result<()> {
         check_buffer_length(area, area.width, states)?;
-        // The first write to each page of a new array is slow, so the cores share the clearing.
-        states.par_chunks_mut(1 << 22).for_each(|states| states.fill(0));
-        self.visit_true_cells(area, |part| {
-            part.draw_bytes(area, states);
-            Ok(())
-        })
+        let (width, plane_bytes) = (area.width as usize, bitmap::byte_count(area));
+        let mut planes = try_zeroed_vec(plane_bytes * self.rule.planes())?;
+        self.draw_true_cells(area, &mut planes)?;
+        if states.is_empty() {
+            return Ok(());
+        }
+        // The first write to each page of a new array is slow, so the cores share the work.
+        let rows = states
+            .par_chunks_mut(width)
+            .enumerate()
+            .with_min_len(MIN_CELLS_PER_TASK.div_ceil(width));
+        rows.for_each_init(Vec::new, |sums, (y, states)| {
+            sums.clear();
+            sums.resize(width.div_ceil(8), 0);
+            for (plane, bytes) in planes.chunks(plane_bytes).enumerate() {
+                bitmap::add_row_to_sums(&bytes[y * sums.len()..], plane.saturating_sub(1), sums);
+            }
+            states.copy_from_slice(&bytemuck::cast_slice(sums)[..width]);
+        });
+        Ok(())
     }
 
     /// Replaces the cells of `area` with `states`, a byte for each in reading order. It fails, and
@@ -88,7 +114,20 @@ impl Board {
     /// ```
     pub fn write_states(&mut self, area: Rect, states: &[u8]) -> Result<()> {
         check_buffer_length(area, area.width, states)?;
-        self.replace_area(area, || Cells::from_bytes(area, states))
+        if states.is_empty() {
+            return Ok(());
+        }
+        self.check_fits(area)?;
+        let (width, mut bits) = (area.width as usize, try_zeroed_vec(bitmap::byte_count(area))?);
+        let rows = states.par_chunks(width).zip(bits.par_chunks_mut(width.div_ceil(8)));
+        let has_two_states = rows
+            .with_min_len(4 * MIN_CELLS_PER_TASK.div_ceil(width))
+            .all(|(states, row)| dispatch!(Level::new(), _ => bitmap::try_pack_row(states, row)));
+        if has_two_states {
+            self.write_bitmap(area, &bits)
+        } else {
+            self.replace_with_cells(area, Cells::from_bytes(area, states)?)
+        }
     }
 
     /// Fills `bitmap` with a bit for each cell of `area`, which is set if that cell is
@@ -106,10 +145,12 @@ impl Board {
     /// ```
     pub fn read_bitmap(&self, area: Rect, bitmap: &mut [u8]) -> Result<()> {
         check_buffer_length(area, area.width.div_ceil(8), bitmap)?;
+        if self.rule.has_marks() {
+            bitmap.copy_from_slice(&self.planes_of_live_cells(area)?);
+            return Ok(());
+        }
         bitmap.fill(0);
-        self.visit_true_cells(area, |part| {
-            part.live_cells_under_rule(self.rule).map(|live| live.draw_bits(area, bitmap))
-        })
+        self.draw_true_cells(area, bitmap)
     }
 
     /// Like [`write_states`](Self::write_states), from a bitmap laid out as
@@ -124,45 +165,67 @@ impl Board {
     /// ```
     pub fn write_bitmap(&mut self, area: Rect, bitmap: &[u8]) -> Result<()> {
         check_buffer_length(area, area.width.div_ceil(8), bitmap)?;
-        self.replace_area(area, || Cells::from_bits(area, bitmap))
-    }
-
-    /// Calls `draw` with the true cells of `area` that are not in state 0, some at a time.
-    fn visit_true_cells(
-        &self,
-        area: Rect,
-        mut draw: impl FnMut(Cells) -> Result<()>,
-    ) -> Result<()> {
-        if !self.try_stores_inverted_cells()? {
-            return self.parts(area).try_for_each(|part| draw(part?));
-        }
-        let mut pieces = self.clipped_to_board(area).into_iter().flat_map(dense::split_into_pieces);
-        pieces.try_for_each(|piece| draw(self.read(piece)?.inverted_in(piece)?))
-    }
-
-    /// Replaces the area's cells. It calls `cells` only if the area is on the board, and not empty.
-    fn replace_area(&mut self, area: Rect, cells: impl FnOnce() -> Result<Cells>) -> Result<()> {
-        if area.area() == 0 {
+        if bitmap.is_empty() {
             return Ok(());
         }
         self.check_fits(area)?;
-        let cells = cells()?;
-        self.rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
-        let cells =
-            if self.try_stores_inverted_cells()? { cells.inverted_in(area)? } else { cells };
-        let old = self.read_with_marks(area)?;
-        if !old.is_empty() {
-            self.erase(area)?;
+        let mut inverted = Vec::new();
+        if self.try_stores_inverted_cells()? {
+            inverted = bitmap.to_vec();
+            Bitmap { area, bytes: &mut inverted[..] }.invert(area);
         }
-        // If the new cells do not fit in memory, the old ones are put back.
-        self.paste(&cells, 0, 0).or_else(|error| self.paste(&old, 0, 0).and(Err(error)))
+        let stored = Bitmap { area, bytes: if inverted.is_empty() { bitmap } else { &inverted } };
+        if is_large_and_sparse(stored.bytes) {
+            return self.replace_with_cells(area, Cells::from_bitmap(stored)?);
+        }
+        self.add_cells(AddedCells::Soup(area), area, &|universe| universe.paint_bitmap(stored))
+    }
+
+    /// The stored live cells of `area`, as one bitmap after another for each plane of their states.
+    /// The live cells of a History or Super rule are all in state 1, so they need only one.
+    pub(super) fn planes_of_live_cells(&self, area: Rect) -> Result<Vec<u8>> {
+        let (length, has_marks) = (bitmap::byte_count(area), self.rule.has_marks());
+        let mut planes = try_zeroed_vec(length * if has_marks { 2 } else { self.rule.planes() })?;
+        self.draw_stored_cells(area, &mut planes)?;
+        if has_marks {
+            let (any_state, even_states) = planes.split_at_mut(length);
+            any_state.iter_mut().zip(even_states).for_each(|(cells, even)| *cells &= !*even);
+            planes.truncate(length);
+        }
+        Ok(planes)
+    }
+
+    /// Draws the true cells of `area` into as many bitmaps as `planes` holds. They start empty.
+    fn draw_true_cells(&self, area: Rect, planes: &mut [u8]) -> Result<()> {
+        let is_inverted = self.try_stores_inverted_cells()?;
+        self.draw_stored_cells(area, planes)?;
+        if let Some(on_board) = self.clipped_to_board(area).filter(|_| is_inverted) {
+            Bitmap { area, bytes: planes }.invert(on_board);
+        }
+        Ok(())
+    }
+
+    fn draw_stored_cells(&self, area: Rect, planes: &mut [u8]) -> Result<()> {
+        let on_board = self.clipped_to_board(area);
+        on_board.map_or(Ok(()), |on_board| self.universe.draw_bitmaps(on_board, area, planes))
+    }
+
+    /// Replaces the stored cells of `area`, which is on the board.
+    fn replace_with_cells(&mut self, area: Rect, cells: Cells) -> Result<()> {
+        self.rule.check_state(cells.highest_state()).map_err(Error::Invalid)?;
+        self.add_cells(AddedCells::Cells(&cells), area, &|target| {
+            universe::replace_area(target, area, &cells)
+        })
     }
 }
 
-fn check_buffer_length(area: Rect, bytes_per_row: u64, bytes: &[u8]) -> Result<()> {
-    let (Rect { width, height, .. }, given) = (area, bytes.len() as u128);
-    match u128::from(bytes_per_row) * u128::from(height) {
-        needed if needed == given => Ok(()),
-        needed => Err(invalid!("an area of {width}x{height} needs {needed} bytes, not {given}")),
-    }
+fn is_large_and_sparse(bitmap: &[u8]) -> bool {
+    let mut needed = bitmap.len() / MAX_CELLS_PER_LIVE_CELL * 8;
+    // Counting the bytes that have cells is quicker than counting the cells, and near enough.
+    let is_enough = |bytes: &[u8]| {
+        let occupied: u8 = bytes.iter().fold(0, |count, &byte| count + u8::from(byte != 0));
+        needed = needed.saturating_sub(occupied.into());
+        needed == 0
+    };
+    bitmap.len() >= MIN_BYTES_OF_LARGE_BITMAP && !bitmap.chunks(128).any(is_enough)
 }

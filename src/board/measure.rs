@@ -1,13 +1,17 @@
 //! Measures a board without unpacking its cells.
 
+use fearless_simd::{Level, dispatch};
+
 use super::Board;
-use crate::geometry::Blocks;
-use crate::universe::counts::BlockCounts;
+use crate::geometry::tile::TILE;
+use crate::geometry::{Blocks, bitmap};
 use crate::{Cells, Rect, Result, invalid};
 
 /// Up to this side, no count can overflow.
 const MAX_BLOCK_SIDE: u32 = 65_535;
 const MAX_BLOCKS: u64 = 1 << 28;
+/// Two boards are compared as bitmaps if that takes at most this many times the area of their tiles.
+const MAX_AREA_PER_TILE_AREA: u64 = 8;
 
 impl Board {
     /// How many cells are in different states on the two boards, which have the same size. The marks of a
@@ -34,6 +38,20 @@ impl Board {
             (false, true) => return self.distance_to_inverted(other),
             _ => {}
         }
+        let tile_area =
+            self.tile_count().max(other.tile_count()).saturating_mul((TILE * TILE).into());
+        let is_dense = |area: &Rect| area.area() / MAX_AREA_PER_TILE_AREA <= tile_area;
+        if [self, other].iter().all(|board| board.engine.table_entry.has_tiles) {
+            let area = match self.size.rect() {
+                whole if is_dense(&whole) => Some(whole),
+                _ => Rect::union_of_options(self.extent()?, other.extent()?).filter(is_dense),
+            };
+            if let Some(area) = area {
+                return bitmap::pieces_of_whole_tiles(area)
+                    .map(|it| self.distance_in(other, it))
+                    .sum();
+            }
+        }
         // A cell that both have is in both populations, and counts once if it differs, or else not at all.
         let mut distance = self.stored_population()? + other.stored_population()?;
         for part in self.parts(self.rect()) {
@@ -42,6 +60,21 @@ impl Board {
             distance -= u128::from(shared + equal);
         }
         Ok(distance)
+    }
+
+    /// How many of the stored cells in `area` differ, found by comparing bitmaps.
+    fn distance_in(&self, other: &Self, area: Rect) -> Result<u128> {
+        let (mut longer, mut shorter) =
+            (self.planes_of_live_cells(area)?, other.planes_of_live_cells(area)?);
+        if longer.len() < shorter.len() {
+            std::mem::swap(&mut longer, &mut shorter);
+        }
+        longer.iter_mut().zip(shorter).for_each(|(own, others)| *own ^= others);
+        let (differing, higher_planes) = longer.split_at_mut(bitmap::byte_count(area));
+        for plane in higher_planes.chunks(differing.len()) {
+            differing.iter_mut().zip(plane).for_each(|(any, bits)| *any |= bits);
+        }
+        Ok(dispatch!(Level::new(), _ => bitmap::population(differing)).into())
     }
 
     /// The distance from a board whose true cells are its stored ones, to one where they are not.
@@ -159,9 +192,7 @@ impl Board {
             count if count > MAX_BLOCKS => {
                 return Err(invalid!("{across}x{down} blocks are more than the limit of 2^28"));
             }
-            _ if self.rule.has_marks() => {
-                BlockCounts::of(blocks, self.parts(area).map(|part| part?.odd_states()))?.values
-            }
+            _ if self.rule.has_marks() => self.count_odd_states(area, side)?,
             _ => self.count_in_blocks(blocks)?,
         };
         // A block of one cell gets that cell's state.
@@ -180,5 +211,15 @@ impl Board {
             }
         }
         Ok(counts)
+    }
+
+    /// How many cells of each block are in odd states. Plane 1 has the cells in even states above 0.
+    fn count_odd_states(&self, area: Rect, side: u32) -> Result<Vec<u32>> {
+        let counts = self.count_in_blocks(Blocks::new(area, side.into(), 2))?;
+        let (any_state, even_states) = counts.split_at(counts.len() / 2);
+        Ok(match side {
+            1 => counts.iter().map(|state| state % 2).collect(),
+            _ => any_state.iter().zip(even_states).map(|(any, even)| any - even).collect(),
+        })
     }
 }

@@ -4,6 +4,7 @@
 //! (0, 0). Two conventions that every engine shares are here too. `tile` is the layout of cells in
 //! memory, and `key` is the arithmetic behind a board's hash and its random soups.
 
+pub mod bitmap;
 pub mod key;
 mod parse;
 pub mod tile;
@@ -264,6 +265,15 @@ impl Rect {
         let across = (inner.x - self.x).min(self.right() - inner.right());
         let down = (inner.y - self.y).min(self.bottom() - inner.bottom());
         [across, down].map(|margin| margin.max(0) as u64)
+    }
+
+    /// Cuts the rectangle into pieces of this size, in reading order. Those at the right and the
+    /// bottom may be smaller.
+    pub(crate) fn cut_into_pieces(self, width: u64, height: u64) -> impl Iterator<Item = Self> {
+        (self.y..self.bottom()).step_by(height as usize).flat_map(move |y| {
+            let lefts = (self.x..self.right()).step_by(width as usize);
+            lefts.filter_map(move |x| Self { x, y, width, height }.intersection(self))
+        })
     }
 
     /// The parts of this rectangle that lie outside `hole`, as up to four rectangles.

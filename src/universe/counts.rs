@@ -5,6 +5,7 @@
 //! that is the same as its count.
 
 use crate::geometry::Blocks;
+use crate::geometry::bitmap::{self, Bitmap};
 use crate::platform::threads;
 use crate::{Cells, Rect, Result};
 
@@ -93,6 +94,39 @@ impl BlockCounts {
         }
     }
 
+    /// Counts a bitmap of `plane`, which lies within the area. For each row of blocks, it first sums
+    /// each column of cells in a byte, eight columns at a time.
+    pub fn add_bitmap(&mut self, bitmap: Bitmap<&[u8]>, plane: usize) {
+        let (area, side, part) = (self.blocks.area, self.blocks.side as usize, bitmap.area);
+        let (shift, first) = match side {
+            1 => (plane.saturating_sub(1), 0),
+            _ => (0, plane * self.blocks_per_plane),
+        };
+        let (left, mut top) = ((part.x - area.x) as usize, part.y);
+        let mut sums = vec![0; part.width.div_ceil(8) as usize];
+        while top < part.bottom() {
+            let row = (top - area.y) as usize / side;
+            let end_of_block = area.y + (row as i64 + 1) * side as i64;
+            let bottom = end_of_block.min(top + i64::from(u8::MAX)).min(part.bottom());
+            sums.fill(0);
+            (top..bottom).for_each(|y| bitmap::add_row_to_sums(bitmap.row(y), shift, &mut sums));
+            let sums = &bytemuck::cast_slice(&sums)[..part.width as usize];
+            let counts = &mut self.values[first + row * self.columns + left / side..];
+            let (in_first_block, rest) = sums.split_at((side - left % side).min(sums.len()));
+            add_sums_of_groups(in_first_block, side, counts);
+            // With a side that it knows, the compiler sums many small blocks at once.
+            match side {
+                1 => add_sums_of_groups(rest, 1, &mut counts[1..]),
+                2 => add_sums_of_groups(rest, 2, &mut counts[1..]),
+                3 => add_sums_of_groups(rest, 3, &mut counts[1..]),
+                4 => add_sums_of_groups(rest, 4, &mut counts[1..]),
+                8 => add_sums_of_groups(rest, 8, &mut counts[1..]),
+                _ => add_sums_of_groups(rest, side, &mut counts[1..]),
+            }
+            top = bottom;
+        }
+    }
+
     /// Counts a word of 64 cells from `plane`, whose bit 0 is the cell at (`x`, `y`). Every set bit
     /// must lie within the area.
     pub fn add_word(&mut self, x: i64, y: i64, mut word: u64, plane: usize) {
@@ -111,4 +145,17 @@ impl BlockCounts {
             word = beyond;
         }
     }
+}
+
+/// Adds the sum of each `length` of `values` to the next of `counts`. The last group may be shorter.
+#[inline(always)]
+fn add_sums_of_groups(values: &[u8], length: usize, counts: &mut [u32]) {
+    let add = |count: &mut u32, group: &[u8]| {
+        *count = count.saturating_add(group.iter().map(|&value| u32::from(value)).sum());
+    };
+    let groups = values.chunks_exact(length);
+    if !groups.remainder().is_empty() {
+        add(&mut counts[groups.len()], groups.remainder());
+    }
+    counts.iter_mut().zip(groups).for_each(|(count, group)| add(count, group));
 }

@@ -20,6 +20,7 @@ use std::time::Duration;
 
 pub use crate::backend::Tally;
 use crate::geometry::Blocks;
+use crate::geometry::bitmap::{self, Bitmap};
 use crate::geometry::key::Seed;
 use crate::pattern::{Parts, Quadtree};
 use crate::platform::control::Control;
@@ -105,6 +106,23 @@ pub trait Universe: Any + Send + Sync {
     /// that lies within the part's bounding box.
     fn parts(&self, area: Rect) -> Parts<'_> {
         self.bands(area)
+    }
+
+    /// Draws the cells of `part` into `planes`, which holds an empty bitmap of `area` for each of the
+    /// first few planes. `part` is all of `area` that is on the board.
+    fn draw_bitmaps(&self, part: Rect, area: Rect, planes: &mut [u8]) -> Result<()> {
+        for cells in self.parts(part) {
+            let cells = cells?;
+            let needed = bitmap::planes_in(area, planes).take(cells.planes());
+            needed.enumerate().for_each(|(plane, bitmap)| cells.draw_bits(plane, bitmap));
+        }
+        Ok(())
+    }
+
+    /// Replaces the cells of the bitmap's area, with state 1 for each set bit. If this fails, the cells
+    /// are unchanged.
+    fn paint_bitmap(&mut self, bitmap: Bitmap<&[u8]>) -> Result<()> {
+        replace_area(self, bitmap.area, &Cells::from_bitmap(bitmap)?)
     }
 
     /// For each of `blocks`, in reading order, the number of cells that are not in state 0. If a
@@ -267,6 +285,23 @@ fn compare_by_parts(
         }
     }
     Ok(true)
+}
+
+/// Replaces the cells of `area`. If the new ones do not fit in memory, the old ones are put back.
+pub fn replace_area(
+    universe: &mut (impl Universe + ?Sized),
+    area: Rect,
+    cells: &Cells,
+) -> Result<()> {
+    let old = Cells::union(universe.bands(area))?;
+    if !old.is_empty() {
+        universe.edit(Edit::Erase(area))?;
+    }
+    let mut paste = |cells: &Cells| match cells.is_empty() {
+        true => Ok(()),
+        false => universe.edit(Edit::Paste { cells, dx: 0, dy: 0 }),
+    };
+    paste(cells).or_else(|error| paste(&old).and(Err(error)))
 }
 
 pub fn paste_all(

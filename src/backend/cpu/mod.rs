@@ -14,6 +14,7 @@
 //! `tests/cli/simd.rs` looks for such calls in the program.
 
 pub mod batch;
+mod bitmap;
 pub mod byte_square;
 pub mod chunk;
 mod compiled;
@@ -47,6 +48,7 @@ use super::raw::RawPlanes;
 use super::{
     ActivityScan, Backend, Brush, Job, NO_TILE, Passes, Patch, Pending, Placed, Region, Slot, Tally,
 };
+use crate::geometry::bitmap::Bitmap;
 use crate::geometry::tile::{HALO, TileRows};
 use crate::platform::threads;
 use crate::{Edge, Error, Result, Rule};
@@ -206,6 +208,24 @@ impl Backend for CpuBackend {
     fn read(&self, slots: &[Slot]) -> Result<Vec<TileRows>> {
         threads::allow_frames();
         Ok(slots.iter().map(|&slot| self.tiles[slot].cells.tile_rows()).collect())
+    }
+
+    fn draw_bitmap(&self, planes: &[Placed], bitmap: &mut Bitmap<&mut [u8]>) -> Result<()> {
+        let mut rows = [Default::default(); _];
+        for &plane in planes {
+            bitmap::draw(self.level, plane, &self.tiles[plane.slot], bitmap, &mut rows);
+        }
+        Ok(())
+    }
+
+    fn paint_bitmap(&mut self, planes: &[Placed], bitmap: Bitmap<&[u8]>) -> Result<()> {
+        let (slots, mut rows) = (|| planes.iter().map(|plane| plane.slot), [Default::default(); _]);
+        let tiles =
+            self.tiles.get_many_mut(slots()).into_iter().zip(self.rims[0].get_many_mut(slots()));
+        for (&plane, (tile, rim)) in planes.iter().zip(tiles) {
+            bitmap::paint(self.level, plane, bitmap, tile, rim, &mut rows);
+        }
+        Ok(())
     }
 
     fn read_raw(&self, planes: &[Placed], spare: RawPlanes) -> Result<Pending<RawPlanes>> {

@@ -25,6 +25,7 @@ pub enum AddedCells<'a> {
     Nothing,
     Cells(&'a Cells),
     Tree(&'a Quadtree),
+    /// A soup, or any other cells that fill this area densely.
     Soup(Rect),
 }
 

@@ -122,3 +122,44 @@ fn a_write_that_fails_changes_nothing() {
         assert_eq!(all_cells(&board), before);
     }
 }
+
+#[test]
+fn bitmaps_at_any_offset_agree_with_lists_of_cells() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for engine in crate::testing::both_engines() {
+        let mut board = crate::testing::soup(&engine, crate::testing::size(731, 499), 1);
+        let whole = board.size().rect();
+        for round in 0..8 {
+            let [width, height] = [whole.width, whole.height].map(|side| match round % 4 {
+                0 => random.u64(1..12),
+                1 => side - random.u64(1..12),
+                _ => random.u64(1..side),
+            });
+            let (x, y) = (random.u64(..=whole.width - width), random.u64(..=whole.height - height));
+            let area = Rect::new(whole.x + x as i64, whole.y + y as i64, width, height);
+            let states = Vec::from_iter((0..area.area()).map(|_| random.u8(..2)));
+            let (cells, mut expected) =
+                (crate::Cells::from_array(area, &states).unwrap(), board.try_clone().unwrap());
+            expected.erase(area).and_then(|()| expected.paste(&cells, 0, 0)).unwrap();
+            let changed = board.read(area).unwrap().xor(&cells).unwrap().population();
+            assert_eq!(board.distance(&expected).unwrap(), changed.into());
+
+            board.write_states(area, &states).unwrap();
+            let mut read = vec![9; states.len()];
+            board.read_states(area, &mut read).unwrap();
+            assert!(read == states, "{area:?}");
+
+            let (side, larger) = ([1, 2, 3, 4, 7, 8, 100, 300][round], area.grown(5));
+            let blocks = crate::geometry::Blocks::new(larger, side.into(), 1);
+            let by_cells = crate::universe::counts::BlockCounts::of(blocks, board.parts(larger));
+            assert!(
+                board.block_counts(larger, side).unwrap() == by_cells.unwrap().values,
+                "{area:?}"
+            );
+
+            // A step shows whether the edit also reached the tiles' rims, and woke them.
+            [&mut board, &mut expected].iter_mut().for_each(|board| board.step(2).unwrap());
+            assert!(board.has_same_states(&expected).unwrap(), "{area:?}");
+        }
+    }
+}

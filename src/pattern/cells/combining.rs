@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::{Cells, CellsBuilder};
-use crate::{Rect, Result};
+use crate::Result;
 
 impl Cells {
     /// Makes a set from some cells of `self` and some of `other`, each in its own state. At each
@@ -29,13 +29,6 @@ impl Cells {
     /// The cells of this set that are not in `other`.
     pub fn without(&self, other: &Self) -> Result<Self> {
         self.combined(other, |_, others| [!others, 0])
-    }
-
-    /// The cells of `area` that are not in this set.
-    pub(crate) fn inverted_in(&self, area: Rect) -> Result<Self> {
-        let mut full = CellsBuilder::default();
-        (area.y..area.bottom()).try_for_each(|y| full.add_run(area.x, y, area.width as i64))?;
-        full.finish()?.without(self)
     }
 
     /// Counts the cells that are in both sets, and how many of those have the same state in both.

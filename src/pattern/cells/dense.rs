@@ -3,14 +3,36 @@
 use std::array;
 
 use super::{Cells, CellsBuilder};
+use crate::geometry::bitmap::Bitmap;
 use crate::geometry::tile::MAX_PLANES;
-use crate::{Rect, Result};
+use crate::{Rect, Result, invalid};
 
 /// The lowest bit of each of eight bytes.
 const LOWEST_BIT_OF_EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 const MAX_CELLS_PER_PIECE: u64 = 1 << 22;
 
 impl Cells {
+    /// Reads a byte for each cell of `area`, in reading order. It fails if `states` has another length.
+    ///
+    /// ```
+    /// use gpulife::{Cells, Rect};
+    ///
+    /// let cells = Cells::from_array(Rect::new(0, 0, 2, 2), &[0, 1, 3, 0])?;
+    /// assert_eq!(Vec::from_iter(cells.states()), [(1, 0, 1), (0, 1, 3)]);
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn from_array(area: Rect, states: &[u8]) -> Result<Self> {
+        check_buffer_length(area, area.width, states)?;
+        if states.is_empty() { Ok(Self::default()) } else { Self::from_bytes(area, states) }
+    }
+
+    /// Adds the cells to `states`, which has a byte for each cell of their [`bounds`](Self::bounds) in
+    /// reading order, and starts as zeros. It fails if `states` has another length.
+    pub fn fill_array(&self, states: &mut [u8]) -> Result<()> {
+        let area = self.bounds().unwrap_or_default();
+        check_buffer_length(area, area.width, states).map(|()| self.draw_bytes(area, states))
+    }
+
     /// Reads a byte for each cell of `area`, in reading order. The area must not be empty.
     pub(crate) fn from_bytes(area: Rect, states: &[u8]) -> Result<Self> {
         let rows = Vec::from_iter((area.y..).zip(states.chunks(area.width as usize)));
@@ -25,9 +47,7 @@ impl Cells {
         })
     }
 
-    /// Reads a bit for each cell of `area`, which must not be empty. Each row fills whole bytes,
-    /// and a byte's highest bit is its westmost cell.
-    pub(crate) fn from_bits(area: Rect, bits: &[u8]) -> Result<Self> {
+    pub(crate) fn from_bitmap(Bitmap { area, bytes: bits }: Bitmap<&[u8]>) -> Result<Self> {
         let mut builder = CellsBuilder::default();
         for (y, row) in (area.y..).zip(bits.chunks(area.width.div_ceil(8) as usize)) {
             for (x, chunk) in (area.x..).step_by(64).zip(row.chunks(8)) {
@@ -56,10 +76,10 @@ impl Cells {
         }
     }
 
-    /// Draws the cells, which must all lie in `area`, in the layout that `from_bits` reads.
-    pub(crate) fn draw_bits(&self, area: Rect, bits: &mut [u8]) {
+    /// Draws one plane of the cells, which must all lie in the bitmap's area.
+    pub(crate) fn draw_bits(&self, plane: usize, Bitmap { area, bytes: bits }: Bitmap<&mut [u8]>) {
         let width = area.width.div_ceil(8) as usize;
-        for (x, y, word) in self.words() {
+        for (x, y, word) in self.plane_words(plane) {
             let outside = (area.x - x).max(0);
             let start = (x + outside - area.x) as usize;
             let shifted = u128::from(word >> outside) << (start % 8);
@@ -69,14 +89,19 @@ impl Cells {
     }
 }
 
+/// Fails unless `bytes` has `bytes_per_row` for each row of `area`.
+pub fn check_buffer_length(area: Rect, bytes_per_row: u64, bytes: &[u8]) -> Result<()> {
+    let (Rect { width, height, .. }, given) = (area, bytes.len() as u128);
+    match u128::from(bytes_per_row) * u128::from(height) {
+        needed if needed == given => Ok(()),
+        needed => Err(invalid!("an area of {width}x{height} needs {needed} bytes, not {given}")),
+    }
+}
+
 /// Splits `area` into pieces in reading order: several rows each, or parts of a very long row.
 pub fn split_into_pieces(area: Rect) -> impl Iterator<Item = Rect> {
     let width = area.width.clamp(1, MAX_CELLS_PER_PIECE);
-    let height = MAX_CELLS_PER_PIECE / width;
-    (area.y..area.bottom()).step_by(height as usize).flat_map(move |y| {
-        let lefts = (area.x..area.right()).step_by(width as usize);
-        lefts.filter_map(move |x| Rect { x, y, width, height }.intersection(area))
-    })
+    area.cut_into_pieces(width, MAX_CELLS_PER_PIECE / width)
 }
 
 /// Copies `bytes` into an array, and fills the rest with zeros.

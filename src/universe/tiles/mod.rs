@@ -18,6 +18,7 @@
 //! All decisions are made here on the host. So both engines share them, and memory can run out only
 //! between passes, when the board is at a whole generation.
 
+mod bitmaps;
 mod copy;
 mod device;
 mod edit;
@@ -33,6 +34,7 @@ mod transfer;
 use super::{Edit, Lease, Parts, Progress, Shading, Step, Tally, Universe};
 use crate::backend::{Backend, Brush, Passes, Placed};
 use crate::geometry::Blocks;
+use crate::geometry::bitmap::Bitmap;
 use crate::geometry::key::Seed;
 use crate::geometry::key::hash_in_plane;
 use crate::geometry::tile::TILE;
@@ -203,6 +205,18 @@ impl Universe for TileUniverse {
 
     fn parts(&self, area: Rect) -> Parts<'_> {
         Box::new(self.read_by_tiles(area))
+    }
+
+    fn draw_bitmaps(&self, part: Rect, area: Rect, planes: &mut [u8]) -> Result<()> {
+        self.draw_tiles(part, area, planes)
+    }
+
+    fn paint_bitmap(&mut self, bitmap: Bitmap<&[u8]>) -> Result<()> {
+        self.paint_tiles_from(bitmap)
+    }
+
+    fn count_in_blocks(&self, blocks: Blocks, board: Rect) -> Result<Vec<u32>> {
+        Ok(self.count_tiles_in_blocks(blocks, board)?.values)
     }
 
     fn block_densities(&self, blocks: Blocks, board: Rect) -> Result<Shading> {
