@@ -55,7 +55,7 @@ impl Seed {
 
 /// Computes the keys of the cells in one row.
 #[derive(Clone, Copy)]
-pub struct RowKeys<W>([W; 2]);
+pub struct RowKeys<W>(pub [W; 2]);
 
 impl<W: Word> RowKeys<W> {
     /// The low and high halves of the key of the cell at `x`. No two positions have the same key.
@@ -98,10 +98,22 @@ pub fn soup_state(key: u32, states: u32) -> u8 {
 
 /// An invertible hash of 32 bits, with the constants of Chris Wellons's `lowbias32`.
 #[inline(always)]
-pub fn scramble_bits<W: Word>(mut bits: W) -> W {
-    bits = (bits ^ bits >> 16).times(0x7feb_352d);
-    bits = (bits ^ bits >> 15).times(0x846c_a68b);
+pub fn scramble_bits<W: Word>(bits: W) -> W {
+    xor_high_half(multiply_twice(xor_high_half(bits)))
+}
+
+/// The first and the last step of `scramble_bits`. It is its own inverse, and it distributes over
+/// exclusive-or. So where the keys of many cells are combined, it need not be done for each cell.
+#[inline(always)]
+pub fn xor_high_half<W: Word>(bits: W) -> W {
     bits ^ bits >> 16
+}
+
+/// The middle steps of `scramble_bits`.
+#[inline(always)]
+pub fn multiply_twice<W: Word>(bits: W) -> W {
+    let bits = bits.times(0x7feb_352d);
+    (bits ^ bits >> 15).times(0x846c_a68b)
 }
 
 /// One 32-bit word, or a vector of them.
