@@ -103,18 +103,7 @@ impl Board {
         every: u64,
         stop: &AtomicBool,
     ) -> Result<Vec<u128>> {
-        let later = generations.checked_div(every).filter(|&count| count < 1 << 28);
-        let later = later.ok_or_else(|| {
-            invalid!("populations are at least 1 generation apart, and at most 2^28 are recorded")
-        })?;
-        let (last, mut populations) =
-            (self.generation_after(generations)?, vec![self.population()?]);
-        for _ in 0..later {
-            Runner::new(self, stop.into()).ending_at(last).run_for(every)?;
-            populations.push(self.population()?);
-        }
-        Runner::new(self, stop.into()).run_to(last)?;
-        Ok(populations)
+        run::record_populations(self, generations, every, stop.into())
     }
 
     /// Advances until the board is seen to repeat, or by `limit` generations, whichever is first.

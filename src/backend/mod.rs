@@ -39,6 +39,10 @@ pub type Pending<T> = Box<dyn FnOnce() -> Result<T>>;
 /// An activity scan that has been started. It gives an `Activity` for each slot that was scanned.
 pub type ActivityScan = Pending<Vec<Activity>>;
 
+/// How many cells of a tile are alive after each generation of a pass. Under a History or Super
+/// rule, those are the cells in odd states.
+pub type PassPopulations = [u32; HALO as usize];
+
 /// Stores and steps tiles. Every list of slots that it is given is in increasing order.
 pub trait Backend: Send + Sync {
     /// The bytes that `tiles` tiles take, with all their planes.
@@ -94,6 +98,17 @@ pub trait Backend: Send + Sync {
     /// Runs a batch of passes over the jobs. It may return before the work is done, but later calls
     /// take effect after that work.
     fn step(&mut self, batch: Passes) -> Result<()>;
+
+    /// Whether `step_and_count` counts.
+    fn can_count_while_stepping(&self) -> bool {
+        false
+    }
+
+    /// Like `step`, but returns the populations of each job's tile in the first pass, then those in
+    /// the second, and so on.
+    fn step_and_count(&mut self, batch: Passes) -> Result<Vec<PassPopulations>> {
+        self.step(batch).map(|()| Vec::new())
+    }
 
     /// Starts one pass over the jobs, but leaves the tiles as they are until `complete_early_pass`.
     /// Meanwhile they can be read and written. Returns `false`, having done nothing, if this backend

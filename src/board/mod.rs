@@ -8,6 +8,7 @@ pub(crate) mod engine;
 mod measure;
 mod moving;
 mod open;
+mod populations;
 mod read;
 pub(crate) mod repeats;
 mod save;

@@ -6,6 +6,7 @@
 //! a repeat. Hashes can collide, so `cycle` then replays the run to prove the repeat cell for cell.
 
 mod cycle;
+mod populations;
 mod runner;
 mod sampling;
 mod scheduled_detector;
@@ -18,5 +19,6 @@ pub use crate::board::repeats::{HashSampler, RepeatDetector};
 #[cfg(feature = "workbench")]
 pub use cycle::confirm_cycle;
 pub use cycle::{Cycle, find_cycle, first_generation_where};
+pub use populations::record_populations;
 pub use runner::Runner;
 pub use scheduled_detector::ScheduledRepeatDetector;

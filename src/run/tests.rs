@@ -179,3 +179,39 @@ fn searches_can_be_stopped() {
     assert!(matches!(board.run_until_periodic(u64::MAX, &stop), Err(Error::Cancelled)));
     assert!(matches!(board.identify(u64::MAX, &stop), Err(Error::Cancelled)));
 }
+
+#[test]
+fn populations_counted_within_passes_are_those_of_single_steps() {
+    // The figure eight's tiles fall asleep. At one of these places it reaches over a tile's side only
+    // in the middle of a pass. The R-pentomino keeps other tiles awake.
+    let mut sleepy = board(&Engine::cpu(), "r-pentomino");
+    let side_of_tile = crate::Size::OPEN.rect().x.rem_euclid(240);
+    for shift in 0..3 {
+        sleepy.paste(&cells("figure-eight"), side_of_tile + shift, 600 + 480 * shift).unwrap();
+    }
+    let soup_under = |name, edge| {
+        let mut board = Board::new(&Engine::cpu(), size(250, 70), edge, rule(name)).unwrap();
+        board.fill_soup(board.size().rect(), 0.4, 1).unwrap();
+        board
+    };
+    for (mut board, generations, every) in [
+        (sleepy, 101, 1),
+        (soup_under("Life", Edge::Mirror), 29, 3),
+        (soup_under("B03/S23", Edge::Torus), 19, 1),
+        (soup_under("345/2/4", Edge::Dead), 19, 1),
+        (soup_under("LifeHistory", Edge::Torus), 19, 2),
+        (soup_under("WireWorld", Edge::Torus), 11, 1),
+    ] {
+        let (mut other, mut expected) = (board.try_clone().unwrap(), Vec::new());
+        for generation in 0..=generations {
+            other.step(generation.min(1)).unwrap();
+            expected.extend((generation % every == 0).then(|| other.population().unwrap()));
+        }
+        assert_eq!(
+            board.record_populations(generations, every, &NEVER_STOP).unwrap(),
+            expected,
+            "{board:?}"
+        );
+        assert!(board.generation() == generations && board.has_same_states(&other).unwrap());
+    }
+}

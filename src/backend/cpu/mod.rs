@@ -46,7 +46,8 @@ use rayon::prelude::*;
 
 use super::raw::RawPlanes;
 use super::{
-    ActivityScan, Backend, Brush, Job, NO_TILE, Passes, Patch, Pending, Placed, Region, Slot, Tally,
+    ActivityScan, Backend, Brush, Job, NO_TILE, PassPopulations, Passes, Patch, Pending, Placed,
+    Region, Slot, Tally,
 };
 use crate::geometry::bitmap::Bitmap;
 use crate::geometry::tile::{HALO, TileRows};
@@ -97,7 +98,18 @@ impl CpuBackend {
         MIN_TILES_PER_TASK.div_ceil(cost)
     }
 
-    fn run_passes(&mut self, batch: Passes) {
+    /// Returns what `step_and_count` does if `is_counted`, and otherwise nothing.
+    fn run_passes(&mut self, batch: Passes, is_counted: bool) -> Vec<PassPopulations> {
+        if self.jobs.len() <= self.min_tiles_per_task() {
+            self.share_out_passes(batch, is_counted)
+        } else {
+            // Entering the pool once keeps its threads awake from pass to pass.
+            rayon::scope(|_| self.share_out_passes(batch, is_counted))
+        }
+    }
+
+    fn share_out_passes(&mut self, batch: Passes, is_counted: bool) -> Vec<PassPopulations> {
+        let mut populations = Vec::new();
         let planes = self.rule.planes();
         let slots = || self.jobs.iter().flat_map(|job| (job.slot()..).take(planes));
 
@@ -122,11 +134,16 @@ impl CpuBackend {
                         tile,
                         neighbour_rims: job.slots.map(|slot| rim(slot, plane)),
                         new_rim,
+                        is_counted,
                     });
                 self.stepper.advance(work, generations.clone(), lives.as_ref());
             });
             self.rims.swap(0, 1);
+            if is_counted {
+                populations.extend(self.jobs.iter().map(|job| self.tiles[job.slot()].populations));
+            }
         }
+        populations
     }
 }
 
@@ -181,13 +198,16 @@ impl Backend for CpuBackend {
     }
 
     fn step(&mut self, batch: Passes) -> Result<()> {
-        if self.jobs.len() <= self.min_tiles_per_task() {
-            self.run_passes(batch);
-        } else {
-            // Entering the pool once keeps its threads awake from pass to pass.
-            rayon::scope(|_| self.run_passes(batch));
-        }
+        self.run_passes(batch, false);
         Ok(())
+    }
+
+    fn can_count_while_stepping(&self) -> bool {
+        self.stepper.can_count()
+    }
+
+    fn step_and_count(&mut self, batch: Passes) -> Result<Vec<PassPopulations>> {
+        Ok(self.run_passes(batch, true))
     }
 
     fn scan_activity(&self, slots: &[Slot]) -> Result<ActivityScan> {

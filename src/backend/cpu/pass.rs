@@ -39,6 +39,8 @@ pub struct TilePass<'a> {
     pub tile: &'a mut Tile,
     pub neighbour_rims: [&'a Rim; 9],
     pub new_rim: &'a mut Rim,
+    /// Whether to fill in the tile's `populations`.
+    pub is_counted: bool,
 }
 
 impl TilePass<'_> {
@@ -48,6 +50,12 @@ impl TilePass<'_> {
 
     pub fn store_result(&mut self, level: Level, stepped: &Plane) {
         dispatch!(level, simd => store_interior(simd, self.job, stepped, self.tile, self.new_rim));
+    }
+
+    /// Records the population of `stepped`, which has the tile after generation `index` of the pass.
+    pub fn count_cells(&mut self, level: Level, index: usize, stepped: &Plane) {
+        self.tile.populations[index] =
+            dispatch!(level, simd => count_interior(simd, self.job, stepped));
     }
 
     /// Takes the place of a pass for a tile that is empty, and has no life near it.
@@ -89,6 +97,9 @@ pub fn step_two_state_tiles<'a>(
             let kernel = &kernels[generation as usize % 2];
             kernel.step_one_generation(level, planes, [current, 1 - current], wires);
             current = 1 - current;
+            if this.is_counted {
+                this.count_cells(level, index, &planes[current]);
+            }
         }
         this.store_result(level, &planes[current]);
     }
@@ -160,10 +171,8 @@ pub fn apply_walls(job: &Job, edge: Edge, plane: &mut Plane) {
 fn store_interior<S: Simd>(simd: S, job: &Job, stepped: &Plane, tile: &mut Tile, rim: &mut Rim) {
     let (mut live, mut changed) = (ExtentFinder::new(simd), ExtentFinder::new(simd));
     let columns = tile::column_mask(0..job.width);
-    let band_tops = u32x16::from_fn(simd, |lane| ((lane * BAND_ROWS) as u32).wrapping_sub(HALO));
     for row in 0..BAND_ROWS {
-        let is_inside = (band_tops + row as u32).simd_lt(job.height);
-        let rows = is_inside.select(u32x16::splat(simd, !0), u32x16::splat(simd, 0));
+        let rows = mask_of_interior_rows(simd, job, row);
         let (mut any_live, mut any_changed) = (u32x16::splat(simd, 0), u32x16::splat(simd, 0));
         for (word, &columns) in columns.iter().enumerate() {
             let cells = stepped.0[word].load(simd, row) & rows & columns;
@@ -176,4 +185,26 @@ fn store_interior<S: Simd>(simd: S, job: &Job, stepped: &Plane, tile: &mut Tile,
     }
     tile.activity = Activity { live: live.extent(), changed: changed.extent() };
     rim.copy_from_tile(simd, &tile.cells, job.width, job.height);
+}
+
+/// How many cells of `stepped` are alive inside the halo.
+#[inline(always)]
+fn count_interior<S: Simd>(simd: S, job: &Job, stepped: &Plane) -> u32 {
+    let (columns, mut total) = (tile::column_mask(0..job.width), u32x16::splat(simd, 0));
+    for row in 0..BAND_ROWS {
+        let mut in_row = u32x16::splat(simd, 0);
+        for (word, &columns) in columns.iter().enumerate() {
+            in_row += (stepped.0[word].load(simd, row) & columns).count_ones();
+        }
+        total += in_row & mask_of_interior_rows(simd, job, row);
+    }
+    total.to_array().into_iter().sum()
+}
+
+/// All ones in each lane whose band has its row number `band_row` inside the halo.
+#[inline(always)]
+fn mask_of_interior_rows<S: Simd>(simd: S, job: &Job, band_row: usize) -> u32x16<S> {
+    let band_tops = u32x16::from_fn(simd, |lane| ((lane * BAND_ROWS) as u32).wrapping_sub(HALO));
+    let is_inside = (band_tops + band_row as u32).simd_lt(job.height);
+    is_inside.select(u32x16::splat(simd, !0), u32x16::splat(simd, 0))
 }

@@ -11,7 +11,7 @@ use std::array;
 use bytemuck::Zeroable;
 use fearless_simd::{prelude::*, u32x16};
 
-use crate::backend::Activity;
+use crate::backend::{Activity, PassPopulations};
 use crate::geometry::tile::{self, Extent, HALO, Row, TileRows};
 
 pub const LANES: usize = 16;
@@ -98,6 +98,8 @@ pub struct Tile {
     /// Between passes the halo is all dead.
     pub cells: Plane,
     pub activity: Activity,
+    /// What the last pass that counted the tile's cells found.
+    pub populations: PassPopulations,
 }
 
 impl Tile {

@@ -15,6 +15,7 @@ use crate::{Edge, Rule};
 pub struct StateKernel {
     level: Level,
     circuit: StateCircuit,
+    has_marks: bool,
     two_state: TwoStateKernel,
     /// The running sums of a wide rule. One that has adders uses them where little of a tile is active.
     pub running_sums: Option<RunningSums>,
@@ -62,6 +63,7 @@ impl StateKernel {
         Self {
             level,
             circuit,
+            has_marks: rule.has_marks(),
             two_state,
             running_sums,
             encode_circuit,
@@ -95,7 +97,7 @@ impl StateKernel {
         scratch: &mut Scratch,
     ) {
         let (level, job) = (self.level, tile[0].job);
-        let (planes, wires) = scratch.with_planes(self.scratch_planes);
+        let (planes, wires) = scratch.with_planes(self.scratch_planes + tile.len());
         tile.iter().zip(&mut *planes).for_each(|(work, plane)| work.load_with_halo(level, plane));
         let kernel = self.fastest_kernel_for(planes, tile.len(), wires);
         let working = kernel.circuit.planes;
@@ -126,6 +128,15 @@ impl StateKernel {
             let next = if is_in_place { first } else { working + 1 - first };
             kernel.update_circuit.run(planes, [first, next], wires);
             first = next;
+            if tile[0].is_counted {
+                // The cells are counted in their stored form, in the last few planes.
+                kernel.decode_circuit.run(planes, [first, self.scratch_planes], wires);
+                let (alive, higher) = planes[self.scratch_planes..].split_at_mut(1);
+                if self.has_marks {
+                    alive[0].combine(&higher[0], |any_state, even_state| any_state & !even_state);
+                }
+                tile[0].count_cells(level, generation, &alive[0]);
+            }
         }
 
         kernel.decode_circuit.run(planes, [first, first], wires);

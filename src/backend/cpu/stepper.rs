@@ -71,6 +71,15 @@ impl Stepper {
         }
     }
 
+    /// Whether its passes heed `TilePass::is_counted`.
+    pub fn can_count(&self) -> bool {
+        match &self.method {
+            Method::TwoStates(_) => true,
+            Method::States(kernel) => kernel.running_sums.is_none(),
+            Method::Lookups(_) => false,
+        }
+    }
+
     /// Under a wide rule, finds by running sums which cells are born or survive in the next
     /// generation. Returns `None` under any other rule, or if the circuit of adders would be
     /// quicker.

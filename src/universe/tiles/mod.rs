@@ -23,6 +23,7 @@ mod copy;
 mod device;
 mod edit;
 mod grid;
+mod populations;
 mod read;
 mod regions;
 mod rim;
@@ -43,6 +44,7 @@ use crate::platform::control::Control;
 use crate::{Rect, Result, Rule, Size};
 pub use device::{Device, Processor};
 pub use grid::{Grid, Key};
+pub use populations::PopulationCounter;
 pub use rim::RimTiles;
 use schedule::Schedule;
 pub use set::{MAX_TILES_PER_TRANSFER, TileRun, TileSet};
@@ -94,7 +96,7 @@ impl Universe for TileUniverse {
     fn set_rule(&mut self, rule: Rule) {
         self.rule = rule;
         self.tiles.backend.set_rule(rule);
-        self.schedule.note_new_rule();
+        self.schedule.wake_all_life();
     }
 
     fn advance(

@@ -84,8 +84,8 @@ impl Schedule {
         }
     }
 
-    /// Under a new rule, anything alive may change.
-    pub fn note_new_rule(&mut self) {
+    /// Makes the next plan wake every tile with life in or near it, as a new rule requires.
+    pub fn wake_all_life(&mut self) {
         self.last_pass = None;
         self.generations_left = 0;
     }
@@ -112,6 +112,11 @@ impl Schedule {
     /// If `pass` was started early, returns the jobs that it must repeat.
     pub fn take_early_pass(&mut self, pass: Passes) -> Option<Vec<Job>> {
         self.early_pass.take().filter(|(early, _)| *early == pass).map(|(_, outdated)| outdated)
+    }
+
+    /// The awake tiles, in the order of the backend's jobs.
+    pub fn awake_slots(&self) -> &[Slot] {
+        &self.awake
     }
 
     pub fn is_any_awake(&self) -> bool {
