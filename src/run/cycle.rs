@@ -2,6 +2,7 @@
 //! Replaying the run then finds the least divisor of that distance after which the cells repeat,
 //! which is the period. Bisection finds the *onset*, the first generation of the cycle.
 
+use super::recent_states::RecentStates;
 use super::runner::Runner;
 use super::scheduled_detector::ScheduledRepeatDetector;
 use crate::board::Saved;
@@ -31,15 +32,27 @@ pub fn find_cycle<E: From<Error>>(
     control: Control,
     mut between_batches: impl FnMut(&Board) -> Result<u64, E>,
 ) -> Result<Option<Cycle>, E> {
-    let start = Saved::of(board)?;
-    while let Some(distance) = Runner::new(board, control)
-        .with_repeat_detector(&mut detector)
-        .run(limit, &mut between_batches)?
+    let (start, mut recent) = (Saved::of(board)?, RecentStates::starting_at(board.generation()));
+    while let Some(distance) =
+        Runner::new(board, control).with_repeat_detector(&mut detector).run(limit, |board| {
+            recent.add_if_due(board)?;
+            between_batches(board)
+        })?
     {
-        if let Some(cycle) = confirm_cycle(board, distance, &start, control)? {
-            return Ok(Some(cycle));
+        // The cycle most likely began after the last sample that matched nothing. If a recent state is
+        // older than that, the search for the onset need not replay the whole run.
+        let before_cycle =
+            recent.older_than(board, distance.saturating_add(detector.schedule.sample_spacing));
+        let mut cycle = confirm_cycle(board, distance, before_cycle.unwrap_or(&start), control)?;
+        if before_cycle.is_some_and(|state| cycle.is_some_and(|it| it.onset == state.generation()))
+        {
+            cycle = confirm_cycle(board, distance, &start, control)?;
+        }
+        if cycle.is_some() {
+            return Ok(cycle);
         }
     }
+    drop(recent);
     let cycle = find_cycle_missed_at_end(board, detector, &start, control)?;
     Ok(cycle.filter(|cycle| cycle.onset + cycle.period <= limit))
 }

@@ -7,6 +7,7 @@
 
 mod cycle;
 mod populations;
+mod recent_states;
 mod runner;
 mod sampling;
 mod scheduled_detector;

@@ -12,8 +12,10 @@ use crate::board::repeats::{RepeatDetector, SeenStates};
 use crate::platform::clock::Duration;
 use crate::{Board, Result};
 
-/// A board of at most this many tiles is cheap to hash, so it is sampled densely.
+/// A pattern of at most this many tiles and this many cells is sampled densely, so that its run ends
+/// soon after it repeats. That takes several times as long as the stepping, but little time in all.
 const MAX_TILES_SAMPLED_DENSELY: u64 = 16;
+const MAX_POPULATION_SAMPLED_DENSELY: u64 = 256;
 /// A board of more tiles than this is not hashed while its population is falling. A hash costs as
 /// much as about 25 generations, and more on a fresh soup.
 const MAX_TILES_ALWAYS_HASHED: u64 = 400;
@@ -21,6 +23,8 @@ const MAX_TILES_ALWAYS_HASHED: u64 = 400;
 pub struct ScheduledRepeatDetector {
     first_generation: u64,
     pub(super) schedule: SampleSchedule,
+    /// It turns sparse for good as soon as the board is too large to sample densely.
+    rate: SampleRate,
     /// The next generation at which to look at the board, either for a sample or within a burst.
     next_check_generation: u64,
     sampled_hashes: SeenStates,
@@ -37,9 +41,11 @@ pub struct ScheduledRepeatDetector {
 
 impl ScheduledRepeatDetector {
     pub fn new(board: &Board) -> Result<Self> {
+        let rate = sample_rate_for(board, board.stored_population()?);
         let mut detector = Self {
             first_generation: board.generation(),
-            schedule: SampleSchedule::new(sample_rate_for(board)),
+            schedule: SampleSchedule::new(rate),
+            rate,
             next_check_generation: 0,
             sampled_hashes: SeenStates::default(),
             sampled_populations: FxHashSet::default(),
@@ -71,6 +77,9 @@ impl ScheduledRepeatDetector {
     /// generations ago that was.
     fn take_sample(&mut self, board: &Board) -> Result<Option<u64>> {
         let population = board.stored_population()?;
+        if self.rate == SampleRate::Dense {
+            self.rate = sample_rate_for(board, population);
+        }
         let lowest = self.lowest_population.unwrap_or(population);
         self.is_population_falling = population < lowest - lowest / 128;
         let is_first = self.lowest_population.replace(lowest.min(population)).is_none();
@@ -120,7 +129,7 @@ impl RepeatDetector for ScheduledRepeatDetector {
         } else if !self.schedule.is_sample_due(elapsed) {
             return self.generations_since_match(board);
         }
-        let (distance, rate) = (self.take_sample(board)?, sample_rate_for(board));
+        let (distance, rate) = (self.take_sample(board)?, self.rate);
         self.schedule.update_after_sample(
             elapsed,
             rate,
@@ -130,8 +139,10 @@ impl RepeatDetector for ScheduledRepeatDetector {
     }
 }
 
-fn sample_rate_for(board: &Board) -> SampleRate {
-    if board.tile_count() <= MAX_TILES_SAMPLED_DENSELY {
+fn sample_rate_for(board: &Board, population: u64) -> SampleRate {
+    if board.tile_count() <= MAX_TILES_SAMPLED_DENSELY
+        && population <= MAX_POPULATION_SAMPLED_DENSELY
+    {
         SampleRate::Dense
     } else {
         SampleRate::Sparse

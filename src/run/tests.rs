@@ -215,3 +215,24 @@ fn populations_counted_within_passes_are_those_of_single_steps() {
         assert!(board.generation() == generations && board.has_same_states(&other).unwrap());
     }
 }
+
+#[test]
+fn the_onset_is_exact_whether_or_not_a_recent_state_lies_before_it() {
+    // The blocks make the sampling sparse. The period 14 does not divide the spacing of the samples, so
+    // it is noticed long after its onset. The glider hits the last block after some 500 generations.
+    for oscillator in ["blinker", "tumbler"] {
+        let mut board = torus(&Engine::cpu(), GLIDER, size(200, 200));
+        board.paste(&cells(oscillator), -60, 20).unwrap();
+        (0..66)
+            .for_each(|i| board.paste(&cells("block"), 30 + i % 11 * 5, -90 + i / 11 * 5).unwrap());
+        board.paste(&cells("block"), -70, -70).unwrap();
+        let (mut other, mut seen) = (board.try_clone().unwrap(), HashMap::new());
+        let expected = (0..).find_map(|generation| {
+            let onset = seen.insert(all_cells(&other), generation);
+            other.step(1).unwrap();
+            onset.map(|onset| (generation - onset, onset))
+        });
+        assert!(expected.is_some_and(|(_, onset)| onset > 480), "{expected:?}");
+        assert_eq!(period_and_onset(&mut board, u64::MAX), expected, "{oscillator}");
+    }
+}
