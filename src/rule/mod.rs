@@ -297,6 +297,9 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
+        if let Some(rule) = number::number_of_notation(text).and_then(Self::from_number) {
+            return Ok(rule);
+        }
         // A program may pass the text of a rule file just as an editor saved it.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let text = &text.replace(['\u{feff}', '\u{1a}'], " ");

@@ -3,8 +3,8 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::table::{CENTRE, HEXAGONAL, MOORE, Table, VON_NEUMANN};
-use super::{hensel, two_state};
+use super::table::{CENTRE, HEXAGONAL, MOORE, NE, Table, VON_NEUMANN};
+use super::{hensel, number, two_state};
 
 /// The spelling that gpulife displays.
 pub fn canonical_spelling(table: Table) -> String {
@@ -35,6 +35,10 @@ fn shortest_spelling(table: Table, is_allowed: fn(&str) -> bool) -> String {
             [0, CENTRE].map(|centre| hensel_counts_and_letters(table, centre, neighbours));
         format!("B{births}/S{survivals}{suffix}")
     };
+    // Most rules can be spelled in only one way, which need not be parsed back.
+    if table.depends_on(NE) && table.is_isotropic() {
+        return table.number().map_or_else(|| spell((MOORE, "")), number::notation_of_number);
+    }
     let candidates = [(MOORE, ""), (VON_NEUMANN, "V"), (HEXAGONAL, "H")].map(spell).into_iter();
     let valid =
         candidates.filter(|text| is_allowed(text) && two_state::parse_table(text) == Ok(table));
@@ -60,8 +64,12 @@ fn hensel_counts_and_letters(table: Table, centre: usize, neighbours: usize) -> 
             matching.map(|(letter, _)| letter).collect()
         };
         let (with, without) = (letters(true), letters(false));
+        let has_letters = !(with.is_empty() && without.is_empty());
         match count {
-            _ if !any_lives_with_count(table, centre, neighbours, count) => String::new(),
+            _ if has_letters && with.is_empty() => String::new(),
+            _ if !has_letters && !any_lives_with_count(table, centre, neighbours, count) => {
+                String::new()
+            }
             _ if without.is_empty() => count.to_string(),
             _ if with.len() <= without.len() + 1 => format!("{count}{with}"),
             _ => format!("{count}-{without}"),

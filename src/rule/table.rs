@@ -33,7 +33,7 @@ impl Table {
 
     /// Whether the table is the same however the neighbourhood is turned or flipped.
     pub fn is_isotropic(self) -> bool {
-        self.in_every_orientation() == self
+        self.number().is_some() || self.in_every_orientation() == self
     }
 
     /// A table that is true for every turned or flipped copy of each neighbourhood for which this
@@ -55,16 +55,16 @@ impl Table {
     /// Whether the result depends on the north-west and south-east neighbours, but not on the
     /// north-east and south-west ones. That is how a square grid stands in for a hexagonal one.
     pub fn is_hexagonal(self) -> bool {
-        let heeds =
-            |place: usize| (0..=ALL_NINE_CELLS).any(|it| self.get(it) != self.get(it ^ place));
-        !heeds(NE) && !heeds(SW) && heeds(NW) && heeds(SE)
+        !self.depends_on(NE) && !self.depends_on(SW) && self.depends_on(NW) && self.depends_on(SE)
+    }
+
+    /// Whether the result ever depends on this one `cell` of the neighbourhood.
+    pub fn depends_on(self, cell: usize) -> bool {
+        (0..=ALL_NINE_CELLS).any(|it| self.get(it) != self.get(it ^ cell))
     }
 
     pub fn life() -> Self {
-        Self::from_fn(|cells| match (cells & MOORE).count_ones() {
-            2 => cells & CENTRE != 0,
-            neighbours => neighbours == 3,
-        })
+        Self::from_number(1 << 3 | 1 << (9 + 2) | 1 << (9 + 3))
     }
 
     pub fn get(&self, neighbourhood: usize) -> bool {
