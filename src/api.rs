@@ -1,7 +1,6 @@
 //! The public methods of `Board` and `Pattern` whose work is done in the layers above it. Each is a thin call.
 
 use std::path::Path;
-use std::sync::LazyLock;
 use std::sync::atomic::AtomicBool;
 
 use crate::platform::control::{Control, NEVER_STOP};
@@ -30,15 +29,39 @@ impl Pattern {
                 "a pattern advances on the open board, and this one is for a {size} board with {edge} edges; put it on a Board"
             ));
         }
-        // Making an engine asks the system about its memory, which takes longer than a small pattern.
-        static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::auto);
-        let mut board = Board::with_pattern(
-            &ENGINE,
-            self.with_cells(self.cells.clone())?,
-            Overrides::default(),
-        )?;
-        Runner::new(&mut board, stop.into()).run_for(generations)?;
+        let (rule, phase) = (self.rule(), self.phase());
+        let (cells, done) = run::advance_small_pattern(&self.cells, rule, phase, generations)?
+            .unwrap_or_else(|| (self.cells.clone(), 0));
+        let mut pattern = Self::from_cells(cells, rule)?;
+        pattern.header.generation = rule.phase_at(phase + done % 2);
+        if done == generations {
+            return Ok(pattern);
+        }
+        let mut board = Board::with_pattern(Engine::shared_auto(), pattern, Overrides::default())?;
+        Runner::new(&mut board, stop.into()).run_for(generations - done)?;
         board.to_pattern()
+    }
+
+    /// Says what the pattern is, as [`Board::identify`] would. A small object needs no board.
+    ///
+    /// ```
+    /// let identity = gpulife::Pattern::open("xq4_153")?.identify(100, &Default::default())?;
+    /// assert_eq!((identity.name, identity.period), (Some("glider"), Some(4)));
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn identify(&self, limit: u64, stop: &AtomicBool) -> Result<Identity> {
+        if self.header.size.is_none()
+            && let Some(identity) = identify::small_object::identify(
+                &self.cells,
+                self.rule(),
+                self.header.generation,
+                limit,
+            )?
+        {
+            return Ok(identity);
+        }
+        Board::with_pattern(Engine::shared_auto(), self.clone(), Overrides::default())?
+            .identify(limit, stop)
     }
 }
 

@@ -6,13 +6,13 @@ use std::sync::atomic::AtomicBool;
 
 use super::Board;
 use crate::pattern::gzip;
-use crate::pattern::{BoardToSave, CellReader, Header, Limits, Parts, Quadtree, snapshot};
+use crate::pattern::{BoardToSave, CellReader, Header, Limits, Parts, Quadtree, rle, snapshot};
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::control::CancellableStream;
 use crate::platform::control::{Control, NEVER_STOP};
 use crate::platform::files::{self, File};
 use crate::universe::Tally;
-use crate::{Engine, Format, Notes, Overrides, Pattern, Rect, Result};
+use crate::{Engine, Format, Notes, Overrides, Pattern, Rect, Result, Size};
 
 impl Pattern {
     /// Writes it as [`Board::write`] would, from the board that it names.
@@ -24,7 +24,22 @@ impl Pattern {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn write(&self, out: impl Write, format: Format) -> Result<()> {
-        let board = Board::with_pattern(&Engine::auto(), self.clone(), Overrides::default())?;
+        let (rule, bounds) = (self.rule(), self.cells.bounds().unwrap_or_default());
+        let Header { size, edge, generation, .. } = self.header;
+        // On the open board the cells stay where they are, so plain RLE needs no board.
+        let is_on_open_board = (size, edge) == (None, None) && Size::OPEN.rect().contains(bounds);
+        if format == Format::Rle && is_on_open_board && rule.file().is_none() {
+            let header = Header {
+                notes: self.notes().clone(),
+                rule: Some(rule),
+                generation,
+                ..Header::default()
+            };
+            let mut out = BufWriter::new(out);
+            rle::write(&mut out, &header, bounds, [Ok(self.cells.clone())].into_iter())?;
+            return Ok(out.flush()?);
+        }
+        let board = Board::with_pattern(Engine::shared_auto(), self.clone(), Overrides::default())?;
         board.write(out, format, self.notes())
     }
 }

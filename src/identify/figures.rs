@@ -70,12 +70,29 @@ impl Figures {
 
     /// Runs the board for one period, and measures it. Returns `None` if the pattern is too large.
     pub(super) fn of(board: &mut Board, repeat: Repeat, control: Control) -> Result<Option<Self>> {
-        let (Repeat { period, displacement }, rule, whole) = (repeat, board.rule(), board.rect());
+        let (rule, whole) = (board.rule(), board.rect());
         let max_cells = board.engine().max_bytes_for_cell_lists() / super::ANALYSIS_BYTES_PER_CELL;
         if board.stored_population()? > max_cells.min(MAX_CELL_CHANGES_PER_PERIOD / 16).into() {
             return Ok(None);
         }
         let first = board.read(whole)?;
+        Self::of_phases(first, repeat, rule, whole, max_cells.saturating_mul(8), |_| {
+            Runner::new(board, control).run_for(1)?;
+            board.read(whole)
+        })
+    }
+
+    /// Measures a pattern that starts as `first`, on a board that covers `whole`. `cells_at` is asked
+    /// for each age of one period in turn, from 1. Returns `None` if there are over `max_changes`
+    /// births and deaths.
+    pub(super) fn of_phases(
+        first: Cells,
+        Repeat { period, displacement }: Repeat,
+        rule: Rule,
+        whole: Rect,
+        max_changes: u64,
+        mut cells_at: impl FnMut(u64) -> Result<Cells>,
+    ) -> Result<Option<Self>> {
         // Under B0 the stored cells follow other tables than the rule's own.
         let table = match rule.0 {
             Family::LifeLike(table) if rule.is_isotropic() && !table.get(0) => Some(table),
@@ -88,11 +105,10 @@ impl Figures {
         for age in 1..=period {
             populations.push(cells.population());
             bounds.push(cells.bounds().unwrap_or_default());
-            Runner::new(board, control).run_for(1)?;
-            let next = board.read(whole)?;
+            let next = cells_at(age)?;
             let changed = next.positions_differing_from(&cells)?;
             changes += changed.population();
-            if changes > MAX_CELL_CHANGES_PER_PERIOD.min(8 * max_cells) {
+            if changes > MAX_CELL_CHANGES_PER_PERIOD.min(max_changes) {
                 return Ok(None);
             }
             neighbourhoods.iter_mut().for_each(|it| it.toggle_cells(&changed));
@@ -132,6 +148,9 @@ impl Figures {
 
 /// Whether `other` is `one` in some orientation, wherever the two lie.
 fn is_reorientation_of(one: &Cells, other: &Cells) -> Result<bool> {
+    if one.population() != other.population() {
+        return Ok(false);
+    }
     let other = other.at_origin()?;
     for orientation in Orientation::all() {
         if one.oriented(orientation)?.at_origin()? == other {

@@ -23,6 +23,7 @@ mod population_history;
 mod quadratic_growth;
 pub mod record;
 mod settling;
+pub mod small_object;
 #[cfg(test)]
 mod tests;
 
@@ -64,6 +65,21 @@ pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identi
     if board.rule().has_marks() && !has_boundary_state_cell(&board)? {
         board.set_rule(board.rule().without_marks())?;
     }
+    if board.size() == Size::OPEN
+        && board.stored_population()? <= small_object::MAX_POPULATION.into()
+        && let Some(identity) = small_object::identify(
+            &board.read(board.rect())?,
+            board.rule(),
+            board.generation(),
+            limit,
+        )?
+    {
+        return Ok(identity);
+    }
+    identify_by_running(board, limit, control)
+}
+
+fn identify_by_running(mut board: Board, limit: u64, control: Control) -> Result<Identity> {
     let start = Saved::of(&board)?;
     let (first, mut history) = (start.generation(), PopulationHistory::default());
     let (mut past, mut next_age_to_keep) = (PastGenerations::default(), 0);

@@ -11,6 +11,7 @@ mod recent_states;
 mod runner;
 mod sampling;
 mod scheduled_detector;
+mod small_pattern;
 #[cfg(test)]
 mod tests;
 
@@ -23,3 +24,4 @@ pub use cycle::{Cycle, find_cycle, first_generation_where};
 pub use populations::record_populations;
 pub use runner::Runner;
 pub use scheduled_detector::ScheduledRepeatDetector;
+pub use small_pattern::advance_small_pattern;

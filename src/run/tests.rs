@@ -236,3 +236,27 @@ fn the_onset_is_exact_whether_or_not_a_recent_state_lies_before_it() {
         assert_eq!(period_and_onset(&mut board, u64::MAX), expected, "{oscillator}");
     }
 }
+
+#[test]
+fn a_pattern_advances_as_its_board_does() {
+    let flashing = "x = 0, y = 0, rule = B026/S1\n2o$obo$3bo!";
+    for (text, generations) in
+        [("r-pentomino", 0..14), ("pulsar", 599..601), ("diehard", 135..136), (flashing, 5..9)]
+    {
+        let (pattern, mut board) =
+            (crate::Pattern::open(text).unwrap(), board(&Engine::cpu(), text));
+        for generation in generations {
+            board.step(generation - board.generation()).unwrap();
+            let advanced = pattern.advanced(generation, &NEVER_STOP).unwrap();
+            assert_eq!(advanced, board.to_pattern().unwrap(), "{text} at {generation}");
+            let (mut direct, mut by_board) = (Vec::new(), Vec::new());
+            advanced.write(&mut direct, crate::Format::Rle).unwrap();
+            let copy =
+                Board::with_pattern(&Engine::cpu(), advanced.clone(), Default::default()).unwrap();
+            copy.write(&mut by_board, crate::Format::Rle, advanced.notes()).unwrap();
+            assert_eq!(String::from_utf8(direct), String::from_utf8(by_board));
+            let next = advanced.advanced(1, &NEVER_STOP).unwrap();
+            assert_eq!(next, pattern.advanced(generation + 1, &NEVER_STOP).unwrap());
+        }
+    }
+}

@@ -7,7 +7,7 @@ pub mod table;
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use fearless_simd::Level;
 
@@ -47,6 +47,13 @@ impl Engine {
     /// [`Board::engine`]: crate::Board::engine
     pub fn auto() -> Self {
         Arc::new(CandidateEngines::new(None)).cpu()
+    }
+
+    /// One `auto` engine for all the boards that a `Pattern` makes for itself. Making an engine asks the
+    /// system about its memory, which takes longer than the work on a small pattern.
+    pub(crate) fn shared_auto() -> &'static Self {
+        static ENGINE: LazyLock<Engine> = LazyLock::new(Engine::auto);
+        &ENGINE
     }
 
     /// The engine that `--backend` and `--adapter` would give. [`EngineRequest`] has the other options.

@@ -109,3 +109,25 @@ fn the_table_starts_with_the_answer_and_shortens_a_long_code() {
     let (_, code) = facts.last().unwrap();
     assert!(code.len() < 80 && code.ends_with("1… (33,000 characters)"), "{code}");
 }
+
+#[test]
+fn a_small_object_gets_the_same_identity_without_a_board() {
+    let flashing = "x = 0, y = 0, rule = B0/S\no!";
+    let objects =
+        ["block", "toad", "pulsar", "glider", "lwss", "queen-bee-shuttle", "hex-ship", flashing];
+    for name in objects {
+        let pattern = crate::Pattern::open(name).unwrap();
+        let board =
+            crate::Board::with_pattern(&crate::Engine::cpu(), pattern.clone(), Default::default());
+        let by_running = crate::identify::identify_by_running(
+            board.unwrap(),
+            100,
+            crate::platform::control::Control::NONE,
+        )
+        .unwrap();
+        let quick =
+            crate::identify::small_object::identify(pattern.cells(), pattern.rule(), 0, 100)
+                .unwrap();
+        assert_eq!(quick, Some(by_running), "{name}");
+    }
+}

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use super::{Cells, CellsBuilder};
 use crate::{Rect, Result};
 
+/// So few cells are turned more quickly one by one than in squares of 64 by 64.
+const MAX_CELLS_TURNED_SINGLY: usize = 32;
+
 /// One of the eight rotations and reflections of a square. The axes swap first, and then flip.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Orientation {
@@ -58,6 +61,17 @@ impl Orientation {
 impl Cells {
     /// The cells turned or flipped about the origin.
     pub(crate) fn oriented(&self, orientation: Orientation) -> Result<Self> {
+        if self.words.len() <= MAX_CELLS_TURNED_SINGLY
+            && self.population() <= MAX_CELLS_TURNED_SINGLY as u64
+        {
+            let turned = |(x, y, state)| {
+                let (x, y) = orientation.of_cell((x, y));
+                (x, y, state)
+            };
+            let mut cells = Vec::from_iter(self.states().map(turned));
+            cells.sort_unstable_by_key(|&(x, y, _)| (y, x));
+            return Self::from_states(cells);
+        }
         let mut cells = CellsBuilder::default();
         for plane in 0..self.planes() {
             add_oriented(cells.plane(plane), self.plane_words(plane), orientation)?;
