@@ -138,6 +138,36 @@ impl Pattern {
         Ok(pattern)
     }
 
+    /// The same shape in a standard place and orientation. Two patterns give the same result exactly
+    /// if one is the other moved, turned or flipped. If the rule is not isotropic, turning would change
+    /// what the pattern does, so it is only moved.
+    ///
+    /// The result has the top-left of its bounds at (0, 0), and is no taller than it is wide. Of such
+    /// orientations, it is the one whose cells come earliest in reading order.
+    ///
+    /// ```
+    /// let (row, column) = ("3o!".parse::<gpulife::Pattern>()?, "bo$bo$bo!".parse::<gpulife::Pattern>()?);
+    /// assert_eq!(column.canonical()?, row);
+    /// # Ok::<(), gpulife::Error>(())
+    /// ```
+    pub fn canonical(&self) -> Result<Self> {
+        fn in_reading_order(cells: &Cells) -> impl Iterator<Item = (i64, i64, u8)> {
+            cells.states().map(|(x, y, state)| (y, x, state))
+        }
+        let (bounds, may_turn) =
+            (self.cells.bounds().unwrap_or_default(), self.rule().is_isotropic());
+        let is_allowed = |orientation: &Orientation| match orientation.of(bounds) {
+            turned if may_turn => turned.height <= turned.width,
+            _ => *orientation == Orientation::default(),
+        };
+        let allowed = Orientation::all().into_iter().filter(is_allowed);
+        let shapes =
+            allowed.map(|it| self.cells.oriented(it)?.at_origin()).collect::<Result<Vec<_>>>()?;
+        let earliest =
+            shapes.into_iter().min_by(|a, b| in_reading_order(a).cmp(in_reading_order(b)));
+        self.with_cells(earliest.unwrap_or_default())
+    }
+
     /// 1 at an odd generation of a rule under which empty space flashes, and otherwise 0.
     pub fn phase(&self) -> u64 {
         self.rule().phase_at(self.header.generation)
