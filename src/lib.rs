@@ -62,6 +62,7 @@ pub use geometry::{Axis, Edge, Rect, Size};
 pub use identify::{Emission, Emitter, Figures, Growth, Identified, Identity, Kind};
 pub use pattern::soup::Symmetry;
 pub use pattern::{Cells, Format, Notes, Pattern};
+pub use platform::control::with_stop_flag_poll;
 pub use render::{Image, PictureStyle, Renderer, Theme};
 pub use rule::{Rule, RuleError};
 pub use run::Cycle;

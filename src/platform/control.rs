@@ -1,6 +1,7 @@
 //! The one handle that long work is given. Through it the work learns that it should stop, reports
 //! its progress, and lets a browser's other tasks run.
 
+use std::cell::Cell;
 use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -12,6 +13,39 @@ pub static NEVER_STOP: AtomicBool = AtomicBool::new(false);
 
 /// The command sets this on Ctrl+C. The library never sets it.
 pub static CTRL_C_PRESSED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+type Poll = Option<Box<dyn FnMut()>>;
+
+thread_local! {
+    static STOP_FLAG_POLL: Cell<Poll> = const { Cell::new(None) };
+}
+
+/// Runs `work`, and calls `poll` each time that gpulife is about to look at a stop flag on this
+/// thread. `poll` may set that flag, so a program can stop long work without a second thread.
+///
+/// A search and `identify_each` do their work on other threads, and may not call `poll`.
+///
+/// ```
+/// use std::sync::atomic::{AtomicBool, Ordering};
+///
+/// static STOP: AtomicBool = AtomicBool::new(false);
+/// let (gun, poll) = (gpulife::Pattern::open("gosper-gun")?, || STOP.store(true, Ordering::Relaxed));
+/// assert!(gpulife::with_stop_flag_poll(poll, || gun.identify(u64::MAX, &STOP)).is_err());
+/// # Ok::<(), gpulife::Error>(())
+/// ```
+pub fn with_stop_flag_poll<T>(poll: impl FnMut() + 'static, work: impl FnOnce() -> T) -> T {
+    /// Puts the previous function back, even after a panic.
+    struct Restorer(Poll);
+
+    impl Drop for Restorer {
+        fn drop(&mut self) {
+            STOP_FLAG_POLL.set(self.0.take());
+        }
+    }
+
+    let _restorer = Restorer(STOP_FLAG_POLL.replace(Some(Box::new(poll))));
+    work()
+}
 
 /// Long work calls [`check`](Self::check) often, and gives up if that fails. The public API takes a
 /// plain flag, which converts into this.
@@ -28,6 +62,11 @@ pub trait StopCondition: Sync {
 
 impl StopCondition for AtomicBool {
     fn is_met(&self) -> bool {
+        // The function is taken out while it runs, in case it starts more work.
+        if let Some(mut poll) = STOP_FLAG_POLL.take() {
+            poll();
+            STOP_FLAG_POLL.set(Some(poll));
+        }
         self.load(Ordering::Relaxed)
     }
 }
