@@ -1,4 +1,4 @@
-//! The public methods of `Board` and `Pattern` whose work is done in the layers above it. Each is a thin call.
+//! The public methods of `Board`, `Pattern` and `Batch` whose work is done in the layers above it. Each is a thin call.
 
 use std::path::Path;
 use std::sync::atomic::AtomicBool;
@@ -7,8 +7,8 @@ use crate::platform::control::{Control, NEVER_STOP};
 use crate::render::film::{FilmFormat, FilmPlan};
 use crate::run::{self, Runner, ScheduledRepeatDetector};
 use crate::{
-    Board, Census, Cycle, Engine, Error, Identity, Image, Overrides, Pattern, PictureStyle, Rect,
-    Result, Size, Theme, census, identify, invalid, render,
+    Batch, Board, Census, Cycle, Engine, Error, Identity, Image, Overrides, Pattern, PictureStyle,
+    Rect, Result, Size, Theme, census, identify, invalid, render,
 };
 
 impl Pattern {
@@ -62,6 +62,14 @@ impl Pattern {
         }
         Board::with_pattern(Engine::shared_auto(), self.clone(), Overrides::default())?
             .identify(limit, stop)
+    }
+}
+
+impl Batch {
+    /// A picture of the first 64 boards in rows, or of fewer if they are huge. It is at most
+    /// `longest_side` pixels a side.
+    pub fn image(&mut self, longest_side: u32, theme: Theme) -> Result<Image> {
+        render::batch_image::image_of_batch(self, longest_side, theme)
     }
 }
 

@@ -52,7 +52,7 @@ mod search;
 mod testing;
 mod universe;
 
-pub use batch::{Batch, BatchCounts, BatchRules, Packing, Updating};
+pub use batch::{Batch, BatchCounts, BatchRules, Chances, Packing, Updating};
 pub use board::setup::Setup;
 pub use board::{Board, Engine, EngineRequest, Overrides, Summary};
 pub use census::{Census, CensusEntry};

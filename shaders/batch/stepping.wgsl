@@ -14,19 +14,21 @@ struct Stepping {
     height: u32,
     // All ones on a torus, and 0 with dead edges.
     beyond_edges: u32,
-    // The chances, out of 2^31, that a cell keeps its state, and that it is then flipped.
-    keeps: u32,
-    flips: u32,
+    // How many binary digits there are in the chance that a cell keeps its state, and in the chance that it
+    // is then flipped.
+    keep_digits: u32,
+    flip_digits: u32,
     // How many generations the dispatch runs.
     generations: u32,
-    padding: u32,
+    // The words from one group's chances to the next group's. It is 0 if all have the same chances.
+    chance_stride: u32,
 }
 
 alias TrioBits = u32;
 
 @group(0) @binding(0) var<uniform> stepping: Stepping;
-@group(0) @binding(2) var<storage> present: array<u32>;
-@group(0) @binding(3) var<storage, read_write> next: array<u32>;
+@group(0) @binding(3) var<storage> present: array<u32>;
+@group(0) @binding(4) var<storage, read_write> next: array<u32>;
 
 // The files in `gates/` explain the two spellings.
 fn majority(a: u32, b: u32, c: u32) -> u32 {

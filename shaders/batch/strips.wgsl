@@ -31,6 +31,7 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
     let rule = rule_of(group);
     let for_keeping = seed_for(stepping.first_group + group, 0);
     let for_flipping = seed_for(stepping.first_group + group, 1);
+    let first_digit = group * stepping.chance_stride;
 
     var above = trio_at(start, x, top - 1u);
     var middle = trio_at(start, x, top);
@@ -39,8 +40,8 @@ fn main(@builtin(workgroup_id) workgroup: vec3<u32>, @builtin(local_invocation_i
         let cell = y * stepping.width + x;
         var cells = next_cells(rule, above, middle, below);
         if IS_RANDOM {
-            cells ^= (cells ^ middle.centre) & chosen(for_keeping, cell, stepping.keeps);
-            cells ^= chosen(for_flipping, cell, stepping.flips);
+            cells ^= (cells ^ middle.centre) & chosen(for_keeping, cell, first_digit, stepping.keep_digits);
+            cells ^= chosen(for_flipping, cell, first_digit + 32u, stepping.flip_digits);
         }
         next[start + cell] = cells;
         above = middle;

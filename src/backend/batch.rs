@@ -41,13 +41,19 @@ pub struct BatchShape {
     pub rules: GroupRules,
 }
 
-/// Random updating. `keep_state_threshold` is the chance that a cell keeps its state instead of following the rule,
-/// and `flip_threshold` is the chance that it is then flipped. Both are out of 2^31.
-#[derive(Clone, Copy)]
+/// The chances of some event on a group's 32 boards, as binary fractions. Word 0 has each board's
+/// digit before the point, and word n has its nth digit after the point.
+pub type ChanceDigits = [u32; 32];
+
+/// Random updating. Each pair has first the chance that a cell keeps its state instead of following
+/// the rule, and then the chance that it is flipped after that.
+#[derive(Clone)]
 pub struct RandomUpdateChances {
     pub seed: Seed,
-    pub keep_state_threshold: u32,
-    pub flip_threshold: u32,
+    /// A pair for each group, or a single pair for all the groups.
+    pub digits: Arc<[[ChanceDigits; 2]]>,
+    /// How many words of those digits matter. The rest are 0 in every group.
+    pub digit_counts: [u32; 2],
 }
 
 #[derive(Clone)]
@@ -67,13 +73,42 @@ impl BatchShape {
 }
 
 impl RandomUpdateChances {
-    pub fn is_random(self) -> bool {
-        (self.keep_state_threshold, self.flip_threshold) != (0, 0)
+    /// Each of `thresholds` is a chance out of 2^31, for each board or for all the boards.
+    pub fn new(seed: Seed, thresholds: [&[u32]; 2]) -> Self {
+        let digits_of = |thresholds: &[u32], group: usize| -> ChanceDigits {
+            std::array::from_fn(|place| {
+                let digit = |threshold: &u32| threshold >> (31 - place) & 1;
+                match thresholds {
+                    [for_all] => digit(for_all).wrapping_neg(),
+                    _ => {
+                        let own =
+                            thresholds[group * BOARDS_PER_GROUP..].iter().zip(0..BOARDS_PER_GROUP);
+                        own.map(|(threshold, board)| digit(threshold) << board).sum()
+                    }
+                }
+            })
+        };
+        let groups = thresholds[0].len().max(thresholds[1].len()).div_ceil(BOARDS_PER_GROUP);
+        Self {
+            seed,
+            digits: (0..groups).map(|group| thresholds.map(|it| digits_of(it, group))).collect(),
+            digit_counts: thresholds
+                .map(|it| 32 - it.iter().fold(0, |any, it| any | it).trailing_zeros()),
+        }
+    }
+
+    pub fn is_random(&self) -> bool {
+        self.digit_counts != [0, 0]
+    }
+
+    /// The digits that matter for one group. `purpose` is 0 for keeping and 1 for flipping.
+    pub fn digits_for(&self, group: usize, purpose: usize) -> &[u32] {
+        &self.digits[group % self.digits.len()][purpose][..self.digit_counts[purpose] as usize]
     }
 
     /// The seed for one group's choices in one generation. `purpose` is 0 for keeping and 1 for flipping.
     /// The twin of `seed_for` in `shaders/batch/chance.wgsl`.
-    pub fn seed_for(self, generation: u64, group: usize, purpose: u32) -> Seed {
+    pub fn seed_for(&self, generation: u64, group: usize, purpose: u32) -> Seed {
         let of_generation =
             Seed(self.seed.keys_of_row((generation >> 32) as u32).key_at_column(generation as u32));
         Seed(of_generation.keys_of_row(group as u32).key_at_column(purpose))

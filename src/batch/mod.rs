@@ -3,6 +3,7 @@
 //! The boards are packed in *groups* of 32. Each cell of a group is one word, with one bit for each
 //! board, so a bitwise operation steps 32 boards at once. `backend/batch.rs` gives the layout.
 
+mod boards;
 mod options;
 mod recording;
 mod store;
@@ -13,15 +14,17 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use crate::backend::batch::{BOARDS_PER_GROUP, BatchShape, BatchStep, GroupCounts, try_zeroed_vec};
 use crate::backend::cpu::batch::slices;
+use crate::geometry::bitmap::{self, Bitmap};
 use crate::geometry::key::{Seed, soup_threshold};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
 use crate::{Edge, Engine, Error, Result, Size, invalid};
-pub use options::{BatchRules, Updating};
+pub use options::{BatchRules, Chances, Updating};
 pub use recording::{BatchCounts, Packing};
 use store::BatchStore;
 
@@ -58,6 +61,7 @@ pub struct Batch {
     store: BatchStore,
     engine: Engine,
     shape: BatchShape,
+    rules: BatchRules,
     board_count: usize,
     generation: u64,
     /// How many generations the next round will have.
@@ -81,32 +85,56 @@ impl Batch {
         if !states.len().is_multiple_of(cells) {
             return Err(invalid!("{} bytes are no whole number of boards of {size}", states.len()));
         }
-        let highest =
-            states.par_chunks(1 << 16).map(|some| some.iter().copied().fold(0, u8::max)).max();
-        if let Some(state @ 2..) = highest {
-            return Err(invalid!("a cell has state {state}, but a batch has only 2 states"));
-        }
+        check_has_two_states(states)?;
         Self::from_fn(engine, states.len() / cells, size, edge, rules, |board, out| {
             out.copy_from_slice(&states[board * cells..][..cells])
         })
     }
 
-    /// `count` boards of random cells. Board n has those that [`Board::fill_soup`](crate::Board::fill_soup)
+    /// Like [`from_states`](Self::from_states), from cells in the form of [`Packing::Bits`].
+    pub fn from_bits(
+        engine: &Engine,
+        size: Size,
+        edge: Edge,
+        rules: &BatchRules,
+        bits: &[u8],
+    ) -> Result<Self> {
+        let (area, length) = (size.rect(), bitmap::byte_count(size.rect()));
+        if !bits.len().is_multiple_of(length) {
+            return Err(invalid!("{} bytes are no whole number of boards of {size}", bits.len()));
+        }
+        Self::from_fn(engine, bits.len() / length, size, edge, rules, |board, out| {
+            let (bitmap, width) =
+                (Bitmap { area, bytes: &bits[board * length..] }, area.width as usize);
+            let mut cells = vec![0; width.div_ceil(8)];
+            for (y, row) in (area.y..).zip(out.chunks_mut(width)) {
+                cells.fill(0);
+                bitmap::add_row_to_sums(bitmap.row(y), 0, &mut cells);
+                row.copy_from_slice(&bytemuck::cast_slice(&cells)[..width]);
+            }
+        })
+    }
+
+    /// `count` boards of random cells, with one `density` for all or one for each. Board n has those that [`Board::fill_soup`](crate::Board::fill_soup)
     /// gives for the seed [`soup_seed(seed, n)`](Self::soup_seed).
-    pub fn soups(
+    pub fn soups<'a>(
         engine: &Engine,
         count: usize,
         size: Size,
         edge: Edge,
         rules: &BatchRules,
-        density: f64,
+        density: impl Into<Chances<'a>>,
         seed: u64,
     ) -> Result<Self> {
-        if !(0.0..=1.0).contains(&density) {
-            return Err(invalid!("a soup's density is from 0 to 1"));
-        }
+        let densities = density.into();
+        let densities = densities.checked(count, "a soup's density")?;
         Self::from_fn(engine, count, size, edge, rules, |board, out| {
-            fill_soup(size, density, Self::soup_seed(seed, board as u64), out)
+            fill_soup(
+                size,
+                densities[board % densities.len()],
+                Self::soup_seed(seed, board as u64),
+                out,
+            )
         })
     }
 
@@ -159,6 +187,7 @@ impl Batch {
             store,
             engine: engine.clone(),
             shape,
+            rules: rules.clone(),
             board_count,
             generation: 0,
             next_round_length: MIN_ROUND_GENERATIONS,
@@ -171,17 +200,14 @@ impl Batch {
     pub fn try_clone(&mut self) -> Result<Self> {
         let (groups, words) =
             (self.board_count.div_ceil(BOARDS_PER_GROUP), self.shape.words_per_group());
-        let mut all = try_zeroed_vec(groups * words)?;
-        self.usable_store()?.visit_cell_words(|first, some| {
-            all[first * words..][..some.len()].copy_from_slice(some)
-        })?;
+        let all = self.all_cell_words()?;
         let (engine, shape) = (self.engine.clone(), self.shape.clone());
         let store = BatchStore::new(&engine, shape.clone(), groups, |groups| {
             let mut cells = try_zeroed_vec(groups.len() * words)?;
             cells.copy_from_slice(&all[groups.start * words..groups.end * words]);
             Ok(cells)
         })?;
-        Ok(Self { store, engine, shape, ..*self })
+        Ok(Self { store, engine, shape, rules: self.rules.clone(), ..*self })
     }
 
     /// How many boards the batch has.
@@ -197,6 +223,22 @@ impl Batch {
     /// How many generations the boards have run.
     pub fn generation(&self) -> u64 {
         self.generation
+    }
+
+    /// Sets the generation, on which the choices of random [`Updating`] depend. A batch that is made
+    /// again from its cells then goes on exactly as it would have.
+    pub fn set_generation(&mut self, generation: u64) {
+        self.generation = generation;
+    }
+
+    /// [`Edge::Torus`] or [`Edge::Dead`].
+    pub fn edge(&self) -> Edge {
+        if self.shape.is_torus { Edge::Torus } else { Edge::Dead }
+    }
+
+    /// The rules that the batch was made with.
+    pub fn rules(&self) -> &BatchRules {
+        &self.rules
     }
 
     /// `gpu` or `cpu`. Under [`Engine::auto`], a batch of 2^26 cells or more goes to a GPU if there is one.
@@ -217,7 +259,7 @@ impl Batch {
         control: Control,
         mut on_counts: Option<CountsCallback>,
     ) -> Result<()> {
-        let chances = updating.checked_chances()?;
+        let chances = updating.checked_chances(self.board_count)?;
         let end = self
             .generation
             .checked_add(generations)
@@ -231,8 +273,10 @@ impl Batch {
             control.check()?;
             let (length, started) =
                 (self.next_round_length.min(max_length).min(end - self.generation), Instant::now());
-            let step =
-                BatchStep { generations: self.generation..self.generation + length, chances };
+            let step = BatchStep {
+                generations: self.generation..self.generation + length,
+                chances: chances.clone(),
+            };
             let counts = self
                 .usable_store()?
                 .step(&step, on_counts.is_some())
@@ -246,6 +290,16 @@ impl Batch {
             );
         }
         Ok(())
+    }
+
+    /// A copy of the words of all the groups.
+    fn all_cell_words(&mut self) -> Result<Vec<u32>> {
+        let words = self.shape.words_per_group();
+        let mut all = try_zeroed_vec(self.board_count.div_ceil(BOARDS_PER_GROUP) * words)?;
+        self.usable_store()?.visit_cell_words(|first, some| {
+            all[first * words..][..some.len()].copy_from_slice(some)
+        })?;
+        Ok(all)
     }
 
     fn usable_store(&mut self) -> Result<&mut BatchStore> {
@@ -268,15 +322,25 @@ impl fmt::Debug for Batch {
     }
 }
 
+fn check_has_two_states(states: &[u8]) -> Result<()> {
+    match states.par_chunks(1 << 20).map(|some| some.iter().copied().fold(0, u8::max)).max() {
+        Some(state @ 2..) => {
+            Err(invalid!("a cell has state {state}, but a batch has only 2 states"))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Sets `cells` to 0 or 1, in reading order, as `Board::fill_soup` would fill a board of `size`.
 pub(crate) fn fill_soup(size: Size, density: f64, seed: u64, cells: &mut [u8]) {
     let (area, seed, threshold) = (size.rect(), Seed::new(seed), soup_threshold(density));
-    for (y, row) in (area.y..).zip(cells.chunks_mut(area.width as usize)) {
-        let keys = seed.keys_of_row(y as u32);
-        for (x, cell) in row.iter_mut().enumerate() {
-            *cell = u8::from(
-                keys.key_at_column((x as u32).wrapping_add(area.x as u32))[1] >> 1 < threshold,
-            );
+    dispatch!(Level::new(), _ => {
+        for (y, row) in (area.y..).zip(cells.chunks_mut(area.width as usize)) {
+            let keys = seed.keys_of_row(y as u32);
+            for (x, cell) in row.iter_mut().enumerate() {
+                let [_, high] = keys.key_at_column((x as u32).wrapping_add(area.x as u32));
+                *cell = u8::from(high >> 1 < threshold);
+            }
         }
-    }
+    })
 }

@@ -44,33 +44,76 @@ impl BatchRules {
     }
 }
 
+/// A probability for the boards of a [`Batch`](crate::Batch). An `f64` or a slice of them converts into it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Chances<'a> {
+    /// The same for all the boards.
+    All(f64),
+    /// One for each board.
+    Each(&'a [f64]),
+}
+
+impl From<f64> for Chances<'_> {
+    fn from(chance: f64) -> Self {
+        Self::All(chance)
+    }
+}
+
+impl<'a> From<&'a [f64]> for Chances<'a> {
+    fn from(chances: &'a [f64]) -> Self {
+        Self::Each(chances)
+    }
+}
+
+impl Chances<'_> {
+    /// Checks them for this many `boards`, and returns either one chance or one for each board. An
+    /// error calls each of them `name`.
+    pub(super) fn checked(&self, boards: usize, name: &str) -> Result<&[f64]> {
+        let chances = match self {
+            Self::All(chance) => std::slice::from_ref(chance),
+            Self::Each(chances) if chances.len() == boards => chances,
+            Self::Each(chances) => {
+                return Err(invalid!(
+                    "{name} is given for {} boards, but there are {boards}",
+                    chances.len()
+                ));
+            }
+        };
+        match chances.iter().find(|it| !(0.0..=1.0).contains(*it)) {
+            Some(wrong) => Err(invalid!("{name} is from 0 to 1, not {wrong}")),
+            None => Ok(chances),
+        }
+    }
+}
+
 /// Adds randomness to a batch's steps. By default there is none: every cell follows its rule in
 /// every generation.
 ///
 /// Each random choice depends only on the seed, the generation, the board's place in the batch and the
 /// cell. So the cells are the same on every engine, however the steps are divided.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Updating {
-    update_probability: f64,
-    flip_probability: f64,
+pub struct Updating<'a> {
+    update_probability: Chances<'a>,
+    flip_probability: Chances<'a>,
     seed: u64,
 }
 
-impl Default for Updating {
+impl Default for Updating<'_> {
     fn default() -> Self {
-        Self { update_probability: 1.0, flip_probability: 0.0, seed: 0 }
+        Self { update_probability: Chances::All(1.0), flip_probability: Chances::All(0.0), seed: 0 }
     }
 }
 
-impl Updating {
+impl<'a> Updating<'a> {
     /// Each cell follows the rule with this probability, and otherwise keeps its state.
-    pub fn with_probability(self, update_probability: f64) -> Self {
-        Self { update_probability, ..self }
+    pub fn with_probability(self, update_probability: impl Into<Chances<'a>>) -> Self {
+        Self { update_probability: update_probability.into(), ..self }
     }
 
     /// After the rule has been applied, each cell is flipped with this probability.
-    pub fn with_noise(self, flip_probability: f64) -> Self {
-        Self { flip_probability, ..self }
+    pub fn with_noise(self, flip_probability: impl Into<Chances<'a>>) -> Self {
+        Self { flip_probability: flip_probability.into(), ..self }
     }
 
     /// The seed for the random choices of which cells follow the rule, and which are flipped.
@@ -78,17 +121,11 @@ impl Updating {
         Self { seed, ..self }
     }
 
-    pub(super) fn checked_chances(self) -> Result<RandomUpdateChances> {
-        if let Some(wrong) = [self.update_probability, self.flip_probability]
-            .iter()
-            .find(|it| !(0.0..=1.0).contains(*it))
-        {
-            return Err(invalid!("a probability is from 0 to 1, not {wrong}"));
-        }
-        Ok(RandomUpdateChances {
-            seed: Seed::new(self.seed),
-            keep_state_threshold: soup_threshold(1.0 - self.update_probability),
-            flip_threshold: soup_threshold(self.flip_probability),
-        })
+    pub(super) fn checked_chances(self, boards: usize) -> Result<RandomUpdateChances> {
+        let updates = self.update_probability.checked(boards, "a probability")?;
+        let flips = self.flip_probability.checked(boards, "a probability")?;
+        let keeps = Vec::from_iter(updates.iter().map(|chance| soup_threshold(1.0 - chance)));
+        let flips = Vec::from_iter(flips.iter().copied().map(soup_threshold));
+        Ok(RandomUpdateChances::new(Seed::new(self.seed), [&keeps, &flips]))
     }
 }

@@ -83,4 +83,36 @@ impl BatchStore {
         }
         Ok(())
     }
+
+    /// Calls `visit` with the `length` words of one group.
+    pub fn visit_group(
+        &mut self,
+        group: usize,
+        length: usize,
+        visit: impl FnOnce(&[u32]),
+    ) -> Result<()> {
+        match &mut self.storage {
+            CellStorage::Cpu(_, words) => visit(&words[group * length..][..length]),
+            CellStorage::Gpu(batch) => visit(&batch.read_group(group)?),
+        }
+        Ok(())
+    }
+
+    /// Lets `change` edit the `length` words of one group.
+    pub fn change_group(
+        &mut self,
+        group: usize,
+        length: usize,
+        change: impl FnOnce(&mut [u32]),
+    ) -> Result<()> {
+        match &mut self.storage {
+            CellStorage::Cpu(_, words) => change(&mut words[group * length..][..length]),
+            CellStorage::Gpu(batch) => {
+                let mut words = batch.read_group(group)?;
+                change(&mut words);
+                batch.write_group(group, &words)?;
+            }
+        }
+        Ok(())
+    }
 }

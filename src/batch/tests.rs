@@ -218,3 +218,27 @@ fn what_cannot_be_done_is_refused_before_it_starts() {
     }
     assert!(soups(0, Edge::Torus, &life).is_err() && soups(1, Edge::Mirror, &life).is_err());
 }
+
+#[test]
+fn a_board_with_chances_of_its_own_runs_as_if_all_had_them() {
+    let (size, life) = (Size::new(9, 5).unwrap(), BatchRules::All(Rule::default()));
+    let kinds = [[0.5, 1.0, 0.0], [0.2, 0.5, 0.01], [1.0, 0.0, 0.3], [0.7, 0.9, 1.0]];
+    let each = [0, 1, 2].map(|at| Vec::from_iter((0..70).map(|board| kinds[board % 5 % 4][at])));
+    let after = |engine: &Engine, [density, update, noise]: [super::Chances; 3]| {
+        let mut batch = Batch::soups(engine, 70, size, Edge::Torus, &life, density, 3).unwrap();
+        let updating = Updating::default().with_probability(update).with_noise(noise).with_seed(5);
+        batch.step(4, updating, &NEVER_STOP).map(|()| batch).unwrap()
+    };
+    for engine in crate::testing::both_engines() {
+        let mut mixed = after(&engine, each.each_ref().map(|it| it[..].into()));
+        for (kind, chances) in kinds.into_iter().enumerate() {
+            let distances =
+                mixed.distances(&mut after(&Engine::cpu(), chances.map(Into::into))).unwrap();
+            assert!(
+                (0..70).all(|board| (distances[board] == 0) == (board % 5 % 4 == kind)),
+                "{distances:?}"
+            );
+        }
+        assert!(mixed.step(1, Updating::default().with_noise(&each[2][1..]), &NEVER_STOP).is_err());
+    }
+}

@@ -6,6 +6,7 @@
 //! block gets a colour from its density, its commonest state, and its *heat*: how recently it
 //! changed.
 
+pub mod batch_image;
 mod colour_table;
 pub mod contact_sheet;
 mod contrast;

@@ -40,10 +40,10 @@ pub(super) struct Stepping {
     pub width: u32,
     pub height: u32,
     pub beyond_edges: u32,
-    pub keeps: u32,
-    pub flips: u32,
+    pub keep_digits: u32,
+    pub flip_digits: u32,
     pub generations: u32,
-    pub padding: u32,
+    pub chance_stride: u32,
 }
 
 /// `Counting` in `batch/counts.wgsl`.
@@ -134,7 +134,9 @@ impl GpuBatch {
             };
             let (words, has_room) = (cells(own.clone())?, batch.bytes() + part_bytes <= max_bytes);
             let cells = match has_room.then(buffer) {
-                Some(Ok(buffer)) => batch.write(&buffer, &words).map(|()| Place::Device(buffer))?,
+                Some(Ok(buffer)) => {
+                    batch.write(&buffer, 0, &words).map(|()| Place::Device(buffer))?
+                }
                 None | Some(Err(Error::OutOfMemory { .. })) if batch.staging.is_some() => {
                     Place::Host(words)
                 }
@@ -173,6 +175,39 @@ impl GpuBatch {
         Ok(())
     }
 
+    /// The words of one group.
+    pub fn read_group(&mut self, group: usize) -> Result<Vec<u32>> {
+        let (part, range) = self.part_and_words_of(group);
+        match &self.parts[part].cells {
+            Place::Device(buffer) => {
+                self.stream.read(&[(buffer, 4 * range.start as u64..4 * range.end as u64)])
+            }
+            Place::Host(words) => Ok(words[range].to_vec()),
+        }
+    }
+
+    pub fn write_group(&mut self, group: usize, words: &[u32]) -> Result<()> {
+        let (part, range) = self.part_and_words_of(group);
+        match &mut self.parts[part].cells {
+            Place::Device(buffer) => {
+                let buffer = buffer.clone();
+                self.write(&buffer, range.start, words)?;
+            }
+            Place::Host(all) => all[range].copy_from_slice(words),
+        }
+        Ok(())
+    }
+
+    /// The index of the part that holds `group`, and the range of that group's words in the part.
+    fn part_and_words_of(&self, group: usize) -> (usize, Range<usize>) {
+        let (part, words) = (
+            self.parts.partition_point(|part| part.groups.end <= group),
+            self.shape.words_per_group(),
+        );
+        let start = (group - self.parts[part].groups.start) * words;
+        (part, start..start + words)
+    }
+
     /// Does on the GPU what [`BatchKernel::step`] does on the CPU. After an error, the cells are
     /// lost.
     pub fn step(&mut self, step: &BatchStep, is_counted: bool) -> Result<Vec<GroupCounts>> {
@@ -186,7 +221,7 @@ impl GpuBatch {
                 Place::Host(words) => {
                     let mut staging =
                         self.staging.take().expect("a batch with parts on the host has one");
-                    self.write(&staging, words)?;
+                    self.write(&staging, 0, words)?;
                     counts.extend(self.step_part(&mut staging, rules, groups, step, is_counted)?);
                     *words = self.stream.read(&[(&staging, 0..4 * words.len() as u64)])?;
                     self.staging = Some(staging);
@@ -209,8 +244,19 @@ impl GpuBatch {
     ) -> Result<Vec<GroupCounts>> {
         let (Size { width, height }, words, count) =
             (self.shape.size, self.shape.words_per_group() as u32, groups.len() as u32);
-        let RandomUpdateChances { seed: Seed(seed), keep_state_threshold, flip_threshold } =
-            step.chances;
+        let RandomUpdateChances {
+            seed: Seed(seed),
+            ref digits,
+            digit_counts: [keep_digits, flip_digits],
+        } = step.chances;
+        let (digits, chance_stride) = match digits.len() {
+            1 => (&digits[..], 0),
+            _ => (&digits[groups.clone()], digits[0].as_flattened().len() as u32),
+        };
+        let chances =
+            step.chances.is_random().then(|| self.stream.upload("chances", digits)).transpose()?;
+        // A step that is not random reads no chances, so any buffer can take their place.
+        let chances = chances.as_ref().unwrap_or(rules);
         let generations = (step.generations.end - step.generations.start) as u32;
         let count_bytes = (groups.len() * size_of::<GroupCounts>()) as u64 * u64::from(generations);
         let counts = is_counted
@@ -220,7 +266,8 @@ impl GpuBatch {
         let method = self.method(step, is_counted);
         let shader = self.shader(method);
         let directions = [(&*cells, &self.spare), (&self.spare, &*cells)];
-        let stepping = directions.map(|(from, to)| self.stream.bind(shader, &[rules, from, to]));
+        let stepping =
+            directions.map(|(from, to)| self.stream.bind(shader, &[rules, chances, from, to]));
         let counting = directions.map(|(from, to)| {
             Some(self.stream.bind(Shader::BatchCounts, &[from, to, counts.as_ref()?]))
         });
@@ -245,10 +292,10 @@ impl GpuBatch {
                 width,
                 height,
                 beyond_edges: u32::from(self.shape.is_torus).wrapping_neg(),
-                keeps: keep_state_threshold,
-                flips: flip_threshold,
+                keep_digits,
+                flip_digits,
                 generations: length,
-                padding: 0,
+                chance_stride,
             };
             let work = (length * words_per_item).div_ceil(WORDS_PER_WORK);
             self.stream.dispatch(&stepping[place as usize % 2], items.clone(), work, uniform)?;
@@ -285,11 +332,13 @@ impl GpuBatch {
         Shader::Batch(BatchVariant { table, instructions: self.setup.shape.instructions, method })
     }
 
-    /// Uploads `words`. wgpu does a write before every dispatch of the same submission, so the
+    /// Uploads `words`, from the word `start` of the buffer on. wgpu does a write before every dispatch of the same submission, so the
     /// waiting dispatches are submitted first.
-    fn write(&mut self, buffer: &wgpu::Buffer, words: &[u32]) -> Result<()> {
+    fn write(&mut self, buffer: &wgpu::Buffer, start: usize, words: &[u32]) -> Result<()> {
         self.stream.flush()?;
-        for (offset, piece) in (0..).step_by(4 * WORDS_AT_ONCE).zip(words.chunks(WORDS_AT_ONCE)) {
+        for (offset, piece) in
+            (4 * start as u64..).step_by(4 * WORDS_AT_ONCE).zip(words.chunks(WORDS_AT_ONCE))
+        {
             self.setup.gpu.queue.write_buffer(buffer, offset, bytemuck::cast_slice(piece));
             self.stream.submit(|_| {})?;
         }
@@ -318,14 +367,12 @@ impl GpuBatch {
                 (0..shape.words_per_group() as i64).map(|at| Seed::new(0).key((at, 0)) as u32),
             );
             let is_random = method == BatchMethod::Strips { is_random: true };
-            let chance = if is_random { 0x1234_5678 } else { 0 };
+            let chances = Vec::from_iter(
+                (0..32).map(|board| if is_random { 0x0234_5678 * board } else { 0 }),
+            );
             let step = BatchStep {
                 generations: 0..3,
-                chances: RandomUpdateChances {
-                    seed: Seed::new(0),
-                    keep_state_threshold: chance,
-                    flip_threshold: chance,
-                },
+                chances: RandomUpdateChances::new(Seed::new(0), [&chances; 2]),
             };
             let mut on_gpu = Self {
                 is_on_trial: true,

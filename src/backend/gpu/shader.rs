@@ -123,13 +123,13 @@ impl Shader {
     pub fn storage_buffers(self) -> (u32, u32) {
         match self {
             Self::Step(_) | Self::Ghosts => (3, 2),
-            Self::DrawRegions | Self::Tally | Self::Batch(_) | Self::BatchCounts => (2, 1),
+            Self::DrawRegions | Self::Tally | Self::BatchCounts => (2, 1),
             Self::Prefixes => (1, 2),
             Self::CountWide(_) | Self::StepTree(_) => (4, 1),
             Self::StepLines(_) => (4, 2),
             Self::Paint => (2, 2),
             Self::Soups(variant) => (2 + u32::from(variant.makes_collisions), 2),
-            Self::ActivityScan | Self::StepWide(_) => (3, 1),
+            Self::ActivityScan | Self::StepWide(_) | Self::Batch(_) => (3, 1),
             Self::Receipt => (0, 1),
         }
     }

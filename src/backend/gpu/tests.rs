@@ -248,10 +248,10 @@ fn shared_structs_have_the_same_layout_in_rust_and_wgsl() {
             width,
             height,
             beyond_edges,
-            keeps,
-            flips,
+            keep_digits,
+            flip_digits,
             generations,
-            padding
+            chance_stride
         }
     );
     assert_same_layout!(

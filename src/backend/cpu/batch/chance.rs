@@ -11,20 +11,21 @@ use crate::geometry::key::{Seed, scramble_bits};
 /// changes `next` to match.
 pub fn apply_random_updates(
     level: Level,
-    chances: RandomUpdateChances,
+    chances: &RandomUpdateChances,
     generation: u64,
     group: usize,
     present: &PaddedGroup,
     next: &mut PaddedGroup,
 ) {
     let seeds = [0, 1].map(|purpose| chances.seed_for(generation, group, purpose));
-    dispatch!(level, simd => apply_with_simd(simd, chances, seeds, present, next));
+    let digits = [0, 1].map(|purpose| chances.digits_for(group, purpose));
+    dispatch!(level, simd => apply_with_simd(simd, digits, seeds, present, next));
 }
 
 #[inline(always)]
 fn apply_with_simd<S: Simd>(
     simd: S,
-    chances: RandomUpdateChances,
+    [of_keeping, of_flipping]: [&[u32]; 2],
     [for_keeping, for_flipping]: [Seed; 2],
     present: &PaddedGroup,
     next: &mut PaddedGroup,
@@ -39,37 +40,32 @@ fn apply_with_simd<S: Simd>(
             let old = u32x16::from_slice(simd, &present.words()[at..][..LANES]);
             let words = &mut next.words_mut()[at..][..LANES];
             let new = u32x16::from_slice(simd, words);
-            let kept = (old ^ new)
-                & random_bit_masks(simd, for_keeping, cells, chances.keep_state_threshold);
-            (new ^ kept ^ random_bit_masks(simd, for_flipping, cells, chances.flip_threshold))
+            let kept = (old ^ new) & random_bit_masks(simd, for_keeping, cells, of_keeping);
+            (new ^ kept ^ random_bit_masks(simd, for_flipping, cells, of_flipping))
                 .store_slice(words);
         }
     }
 }
 
-/// Words in which each bit is set with a chance of `threshold` in 2^31.
+/// Words in which each bit is set with its board's chance. `digits` is the start of a `ChanceDigits`.
 #[inline(always)]
 fn random_bit_masks<S: Simd>(
     simd: S,
     Seed([first, second]): Seed,
     cells: u32x16<S>,
-    threshold: u32,
+    digits: &[u32],
 ) -> u32x16<S> {
-    let (none, all) = (u32x16::splat(simd, 0), u32x16::splat(simd, u32::MAX));
-    if threshold >> 31 == 1 {
-        return all;
-    }
-    let (keys, mut chosen, mut undecided) = (scramble_bits(cells ^ first), none, all);
-    let (mut digits, mut draw) = (threshold << 1, second);
-    while digits != 0 && undecided.simd_eq(0).to_bitmask() != 0xffff {
+    let Some((&certain, fraction)) = digits.split_first() else { return u32x16::splat(simd, 0) };
+    let (keys, mut chosen) = (scramble_bits(cells ^ first), u32x16::splat(simd, certain));
+    let (mut undecided, mut draw) = (!chosen, second);
+    for &digit in fraction {
         let random = scramble_bits(keys ^ scramble_bits(draw));
-        if digits >> 31 == 1 {
-            chosen |= undecided & !random;
-            undecided &= random;
-        } else {
-            undecided &= !random;
+        chosen |= undecided & digit & !random;
+        undecided &= !(random ^ digit);
+        if undecided.simd_eq(0).to_bitmask() == 0xffff {
+            break;
         }
-        (digits, draw) = (digits << 1, draw.wrapping_add(1));
+        draw = draw.wrapping_add(1);
     }
     chosen
 }

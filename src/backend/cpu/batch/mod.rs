@@ -82,7 +82,7 @@ impl BatchKernel {
                 if step.chances.is_random() {
                     chance::apply_random_updates(
                         level,
-                        step.chances,
+                        &step.chances,
                         generation,
                         group,
                         current,
