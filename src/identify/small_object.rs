@@ -35,7 +35,7 @@ pub fn identify(
         kind: repeat.kind(),
         period: Some(repeat.period),
         onset: Some(generation),
-        population: cells.population().into(),
+        population: cells.population(),
         displacement: Some(repeat.displacement),
         name: apgcode.as_ref().and_then(|code| names::common_name(code, rule)),
         apgcode,

@@ -15,7 +15,7 @@ use crate::{Board, Result};
 /// A pattern of at most this many tiles and this many cells is sampled densely, so that its run ends
 /// soon after it repeats. That takes several times as long as the stepping, but little time in all.
 const MAX_TILES_SAMPLED_DENSELY: u64 = 16;
-const MAX_POPULATION_SAMPLED_DENSELY: u64 = 256;
+const MAX_POPULATION_SAMPLED_DENSELY: u128 = 256;
 /// A board of more tiles than this is not hashed while its population is falling. A hash costs as
 /// much as about 25 generations, and more on a fresh soup.
 const MAX_TILES_ALWAYS_HASHED: u64 = 400;
@@ -139,7 +139,7 @@ impl RepeatDetector for ScheduledRepeatDetector {
     }
 }
 
-fn sample_rate_for(board: &Board, population: u64) -> SampleRate {
+fn sample_rate_for(board: &Board, population: u128) -> SampleRate {
     if board.tile_count() <= MAX_TILES_SAMPLED_DENSELY
         && population <= MAX_POPULATION_SAMPLED_DENSELY
     {
