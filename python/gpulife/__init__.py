@@ -27,6 +27,7 @@ from ._results import (
     SearchEntry,
     Source,
 )
+from ._rules import rule_number, rule_string
 from ._search import search, search_own
 
 __version__ = _native.VERSION
@@ -54,6 +55,8 @@ __all__ = [
     "census_each",
     "collide",
     "identify_each",
+    "rule_number",
+    "rule_string",
     "search",
     "search_own",
 ]

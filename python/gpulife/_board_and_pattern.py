@@ -8,9 +8,9 @@ from __future__ import annotations
 import json
 import multiprocessing
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,17 +19,20 @@ from . import _native
 from ._arguments import (
     Size,
     States,
+    bit_rows,
+    cell_array,
     cell_list,
     checked_count,
-    number_array,
+    is_black_and_white,
     optional_sides,
     state_array,
 )
 from ._engine import Engine, open_engine
 from ._grid import Grid, split_into_bands
 from ._results import Census, CensusEntry, Cycle, Identity, Rect, identity_of
+from ._rules import Rule, rule_text
 
-_NOTEBOOK_PIXELS = 512
+NOTEBOOK_PIXELS = 512
 
 
 class Board(Grid):
@@ -43,8 +46,9 @@ class Board(Grid):
 
     - ``size``: a side, or ``(width, height)``. Without one, it is the open board.
     - ``edge``: ``torus`` (the default), ``dead``, ``mirror``, ``klein`` and so on.
-    - ``rule``: such as ``B36/S23``, ``BriansBrain`` or a ``.rule`` file. The default is Life. A
-      suffix such as ``:T80,60`` gives the size and edge, and must agree with any that are given.
+    - ``rule``: such as ``B36/S23``, ``BriansBrain``, a ``.rule`` file or a `rule_number`. The
+      default is Life. A suffix such as ``:T80,60`` gives the size and edge, and must agree with any
+      that are given.
     - ``backend``: ``auto``, ``gpu``, ``cpu``, ``hashlife``, ``reference`` or an `Engine`.
 
     Two boards are equal if they have the same size and the same cells. A board cannot be a key.
@@ -61,12 +65,12 @@ class Board(Grid):
         size: Size | None = None,
         *,
         edge: str | None = None,
-        rule: str | None = None,
+        rule: Rule | None = None,
         backend: str | Engine = "auto",
     ) -> None:
         """An empty board."""
         self._core = _native.Board(
-            open_engine(backend), None, None, optional_sides(size), edge, rule
+            open_engine(backend), None, None, optional_sides(size), edge, rule_text(rule)
         )
         self._backend = backend
         if self.edge != "dead" and self.population > 0:
@@ -76,16 +80,21 @@ class Board(Grid):
     @classmethod
     def open(
         cls,
-        pattern: str | os.PathLike[str],
+        pattern: PatternLike,
         *,
         size: Size | None = None,
         edge: str | None = None,
-        rule: str | None = None,
+        rule: Rule | None = None,
         backend: str | Engine = "auto",
     ) -> Board:
-        """Opens a file in any format, a built-in name such as ``acorn``, or an apgcode."""
+        """Opens a file in any format, a name such as ``acorn``, an apgcode, RLE or a `Pattern`."""
+        if isinstance(pattern, Pattern):
+            native = _native.Board.from_pattern(
+                open_engine(backend), pattern._core, optional_sides(size), edge, rule_text(rule)
+            )
+            return cls._from_core(native, backend)
         native = _native.Board(
-            open_engine(backend), pattern, None, optional_sides(size), edge, rule
+            open_engine(backend), pattern, None, optional_sides(size), edge, rule_text(rule)
         )
         return cls._from_core(native, backend)
 
@@ -96,12 +105,12 @@ class Board(Grid):
         *,
         size: Size | None = None,
         edge: str | None = None,
-        rule: str | None = None,
+        rule: Rule | None = None,
         backend: str | Engine = "auto",
     ) -> Board:
         """Reads the text of a pattern file, such as the RLE ``bo$2bo$3o!``."""
         native = _native.Board.from_bytes(
-            open_engine(backend), text.encode(), optional_sides(size), edge, rule
+            open_engine(backend), text.encode(), optional_sides(size), edge, rule_text(rule)
         )
         return cls._from_core(native, backend)
 
@@ -113,12 +122,14 @@ class Board(Grid):
         seed: int = 0,
         *,
         edge: str | None = None,
-        rule: str | None = None,
+        rule: Rule | None = None,
         backend: str | Engine = "auto",
     ) -> Board:
         """Random cells: the same as ``gpulife run --soup DENSITY --seed SEED`` makes."""
         soup = density, checked_count(seed, "a seed")
-        native = _native.Board(open_engine(backend), None, soup, optional_sides(size), edge, rule)
+        native = _native.Board(
+            open_engine(backend), None, soup, optional_sides(size), edge, rule_text(rule)
+        )
         return cls._from_core(native, backend)
 
     @classmethod
@@ -128,7 +139,7 @@ class Board(Grid):
         *,
         unbounded: bool = False,
         edge: str | None = None,
-        rule: str | None = None,
+        rule: Rule | None = None,
         backend: str | Engine = "auto",
     ) -> Board:
         """A board of the array's shape, indexed ``[y, x]``. The values are bools or states.
@@ -136,11 +147,7 @@ class Board(Grid):
         With ``unbounded`` it is the open board instead, with the array's top-left at (0, 0).
         Under a two-state rule, an array of only 0 and 255 is a picture whose live cells are white.
         """
-        array = number_array(cells)
-        if array.ndim != 2:
-            raise ValueError(
-                f"a board is an array of two dimensions, and this one has shape {array.shape}"
-            )
+        array = cell_array(cells)
         height, width = array.shape
         board = cls(
             _native.OPEN_SIDE if unbounded else (width, height),
@@ -149,7 +156,7 @@ class Board(Grid):
             backend=backend,
         )
         pieces = list(split_into_bands(Rect(0, 0, width, height)))
-        is_picture = board.states == 2 and all(_is_black_and_white(array[at]) for at, _ in pieces)
+        is_picture = board.states == 2 and all(is_black_and_white(array[at]) for at, _ in pieces)
         for rows, band in pieces:
             some = array[rows] != 0 if is_picture else array[rows]
             board._core.write(board._to_native(band), state_array(some))
@@ -163,23 +170,15 @@ class Board(Grid):
         *,
         unbounded: bool = False,
         edge: str | None = None,
-        rule: str | None = None,
+        rule: Rule | None = None,
         backend: str | Engine = "auto",
     ) -> Board:
         """Like `from_array`, from rows as `numpy.packbits` gives them.
 
         ``width`` is needed unless it is a multiple of 8.
         """
-        if number_array(bits).dtype == np.bool_:
-            raise TypeError(
-                "bits are packed eight to a byte; for an array of bools, use from_array"
-            )
-        array = state_array(number_array(bits))
-        if array.ndim != 2 or (width is not None and -(-width // 8) != array.shape[1]):
-            raise ValueError(
-                f"an array of shape {array.shape} is not rows of {width or 'some'} bits"
-            )
-        size = (8 * array.shape[1] if width is None else width), len(array)
+        array, width = bit_rows(bits, 2, width)
+        size = width, len(array)
         board = cls(_native.OPEN_SIDE if unbounded else size, edge=edge, rule=rule, backend=backend)
         for rows, band in split_into_bands(Rect(0, 0, *size)):
             board._core.write_bits(board._to_native(band), array[rows])
@@ -196,8 +195,8 @@ class Board(Grid):
         return self._core.rule()
 
     @rule.setter
-    def rule(self, rule: str) -> None:
-        self._core.set_rule(rule)
+    def rule(self, rule: Rule) -> None:
+        self._core.set_rule(rule_text(rule))
 
     @property
     def states(self) -> int:
@@ -272,10 +271,10 @@ class Board(Grid):
         x, y = self._origin
         return Pattern._from_core(self._core.to_pattern()).shifted(-x, -y)
 
-    def place(self, pattern: Pattern, x: int = 0, y: int = 0) -> None:
+    def place(self, pattern: PatternLike, x: int = 0, y: int = 0) -> None:
         """Adds a pattern's cells, with its (0, 0) at ``board[y, x]``. They must all fit."""
         left, top = self._origin
-        self._core.place(pattern._core, left + x, top + y)
+        self._core.place(_core_for(pattern), left + x, top + y)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Saves as ``.rle``, ``.cells``, ``.mc``, ``.gpulife`` or ``.npy``; ``.gz`` compresses.
@@ -319,7 +318,7 @@ class Board(Grid):
         return f"<Board {shape}, {self.rule}, generation {self.generation}>"
 
     def _repr_png_(self) -> bytes:
-        return self._core.png(_NOTEBOOK_PIXELS)
+        return self._core.png(NOTEBOOK_PIXELS)
 
     @classmethod
     def _from_core(cls, native: _native.Board, backend: str | Engine) -> Board:
@@ -334,35 +333,44 @@ class Pattern:
     ``|``, ``&``, ``^`` and ``-`` combine two as they do sets, and the left one's states win.
     They must have the same rule and `phase`. Patterns are equal if they also have the same cells in
     the same places, and can be keys. Positions are ``(x, y)``, with y growing downwards.
+
+    ``len``, ``in`` and ``for`` treat a pattern as the set of its `cells`. Wherever a pattern is
+    wanted, a name, an apgcode, RLE or a file will do, as in ``ash.find("block")``.
     """
 
     _core: _native.Pattern
 
     def __init__(
         self,
-        source: str | os.PathLike[str] | Iterable[Sequence[int]] = (),
+        source: PatternLike | Iterable[Sequence[int]] = (),
         *,
-        rule: str | None = None,
+        rule: Rule | None = None,
         phase: int | None = None,
     ) -> None:
-        """Reads a built-in name, an apgcode, a file, the text of a file, or a list of cells.
+        """Reads a name, an apgcode, a file, the text of a file, or a list of cells.
 
         A cell is ``(x, y)`` or ``(x, y, state)``. For an array of states, use `from_array`.
         Without a `phase`, the pattern has that of its file's generation, or else 0.
         """
-        if not isinstance(source, str | os.PathLike):
-            empty = _native.Pattern(rule or "B3/S23")
-            self._core = empty.with_cells(cell_list(source, empty.state_count()))
+        if isinstance(source, str | os.PathLike):
+            self._core = _native.Pattern.open(source, rule_text(rule))
+        elif isinstance(source, Pattern):
+            self._core = (
+                source._core if rule is None else Board.open(source, rule=rule).to_pattern()._core
+            )
         else:
-            self._core = _board_for_pattern(source, rule)._core.to_pattern()
+            empty = _empty_pattern(rule)
+            self._core = empty.with_cells(cell_list(source, empty.state_count()))
         if phase is not None:
             self._core = self._core.with_phase(checked_count(phase, "a phase"))
 
     @classmethod
-    def from_array(cls, cells: ArrayLike, *, rule: str | None = None, phase: int = 0) -> Pattern:
+    def from_array(cls, cells: ArrayLike, *, rule: Rule | None = None, phase: int = 0) -> Pattern:
         """The cells of an array of states, indexed ``[y, x]``, with its top-left at (0, 0)."""
-        board = Board.from_array(cells, unbounded=True, rule=rule, backend="cpu")
-        return cls._from_core(board._core.to_pattern().with_phase(checked_count(phase, "a phase")))
+        empty, array = _empty_pattern(rule), cell_array(cells)
+        is_picture = empty.state_count() == 2 and is_black_and_white(array)
+        empty = empty.with_phase(checked_count(phase, "a phase"))
+        return cls._from_core(empty.with_array(state_array(array != 0 if is_picture else array)))
 
     @property
     def phase(self) -> int:
@@ -390,7 +398,7 @@ class Pattern:
 
     def cells(self) -> list[tuple[int, int]]:
         """Each cell that is not in state 0, in reading order."""
-        return [(x, y) for x, y, _ in self.states()]
+        return self._core.positions()
 
     def states(self) -> list[tuple[int, int, int]]:
         """Each cell that is not in state 0, as ``(x, y, state)``, in reading order."""
@@ -404,6 +412,14 @@ class Pattern:
         """A copy that is moved so that the top-left of its bounding box is (0, 0)."""
         box = self.bounding_box
         return self if box is None else self.shifted(-box.x, -box.y)
+
+    def canonical(self) -> Pattern:
+        """The same shape in a standard place and orientation, to use as a key for the shape.
+
+        Two patterns give the same result exactly if one is the other moved, turned or flipped.
+        Under a rule that is not isotropic, a pattern is only moved.
+        """
+        return self._from_core(self._core.canonical())
 
     def rotated(self, degrees: int) -> Pattern:
         """A copy that is turned clockwise about the cell (0, 0), by a multiple of 90 degrees."""
@@ -421,16 +437,16 @@ class Pattern:
         """What the pattern becomes after ``generations``."""
         return self._from_core(self._core.advanced(checked_count(generations, "generations")))
 
-    def find(self, part: Pattern, *, apart: bool = True) -> list[tuple[int, int]]:
+    def find(self, part: PatternLike, *, apart: bool = True) -> list[tuple[int, int]]:
         """Each ``(dx, dy)`` that shifts ``part`` onto live cells of this pattern.
 
         With ``apart``, a match counts only if no other live cell is next to it.
         """
-        return self._core.find(part._core, apart)
+        return self._core.find(_core_for(part, self._core), apart)
 
     def identify(self, limit: int = _native.IDENTIFY_LIMIT) -> Identity:
         """Says what the pattern is, as `Board.identify` does."""
-        return self.to_board().identify(limit)
+        return identity_of(*self._core.identify(checked_count(limit, "the limit")))
 
     def census(self, limit: int = _native.CENSUS_LIMIT) -> Census:
         """The objects that the pattern leaves, as `Board.census` counts them."""
@@ -442,25 +458,52 @@ class Pattern:
 
     def to_array(self) -> States:
         """The states within its bounding box, indexed ``[y, x]``."""
-        return self.to_board().to_array()
+        _, _, width, height = self._core.bounds() or (0, 0, 0, 0)
+        array = np.zeros((height, width), np.uint8)
+        self._core.fill_array(array)
+        return array
 
     def to_board(self, backend: str | Engine = "auto") -> Board:
         """The open board, with these cells. For a board with a size, use `Board.place`."""
-        return Board._from_core(
-            _native.Board.from_pattern(open_engine(backend), self._core), backend
-        )
+        return Board.open(self, backend=backend)
 
-    def __or__(self, other: Pattern) -> Pattern:
-        return self._combined("|", other) if isinstance(other, Pattern) else NotImplemented
+    def __or__(self, other: PatternLike) -> Pattern:
+        return self._combined(self, "|", other)
 
-    def __and__(self, other: Pattern) -> Pattern:
-        return self._combined("&", other) if isinstance(other, Pattern) else NotImplemented
+    def __ror__(self, other: PatternLike) -> Pattern:
+        return self._combined(other, "|", self)
 
-    def __xor__(self, other: Pattern) -> Pattern:
-        return self._combined("^", other) if isinstance(other, Pattern) else NotImplemented
+    def __and__(self, other: PatternLike) -> Pattern:
+        return self._combined(self, "&", other)
 
-    def __sub__(self, other: Pattern) -> Pattern:
-        return self._combined("-", other) if isinstance(other, Pattern) else NotImplemented
+    def __rand__(self, other: PatternLike) -> Pattern:
+        return self._combined(other, "&", self)
+
+    def __xor__(self, other: PatternLike) -> Pattern:
+        return self._combined(self, "^", other)
+
+    def __rxor__(self, other: PatternLike) -> Pattern:
+        return self._combined(other, "^", self)
+
+    def __sub__(self, other: PatternLike) -> Pattern:
+        return self._combined(self, "-", other)
+
+    def __rsub__(self, other: PatternLike) -> Pattern:
+        return self._combined(other, "-", self)
+
+    def __len__(self) -> int:
+        return self._core.cell_count()
+
+    def __iter__(self) -> Iterator[tuple[int, int]]:
+        return iter(self.cells())
+
+    def __contains__(self, item: Sequence[int] | PatternLike) -> bool:
+        """Whether it has the cell ``(x, y)`` or ``(x, y, state)``, or `find` finds the pattern."""
+        if isinstance(item, _PATTERN_TYPES):
+            return bool(self.find(item))
+        x, y, *wanted = item
+        state = self._core.state_at(x, y) if max(abs(x), abs(y)) < 2**63 else 0
+        return state != 0 and wanted in ([], [state])
 
     def __eq__(self, other: object) -> bool:
         return self._core == other._core if isinstance(other, Pattern) else NotImplemented
@@ -472,10 +515,10 @@ class Pattern:
         return self.bounding_box is not None
 
     def __getstate__(self) -> bytes:
-        return self.to_board()._core.snapshot()
+        return self._core.to_file()
 
-    def __setstate__(self, snapshot: bytes) -> None:
-        self._core = _native.Pattern.from_snapshot(snapshot)
+    def __setstate__(self, file: bytes) -> None:
+        self._core = _native.Pattern.from_file(file)
 
     def __repr__(self) -> str:
         phase = ", phase 1" if self.phase else ""
@@ -484,8 +527,11 @@ class Pattern:
     def _repr_png_(self) -> bytes:
         return self.to_board()._repr_png_()
 
-    def _combined(self, operator: str, other: Pattern) -> Pattern:
-        return self._from_core(self._core.combined(operator, other._core))
+    def _combined(self, left: PatternLike, operator: str, right: PatternLike) -> Pattern:
+        if not isinstance(left, _PATTERN_TYPES) or not isinstance(right, _PATTERN_TYPES):
+            return NotImplemented  # type: ignore[no-any-return]
+        one, other = _core_for(left, self._core), _core_for(right, self._core)
+        return self._from_core(one.combined(operator, other))
 
     @classmethod
     def _from_core(cls, core: _native.Pattern) -> Pattern:
@@ -494,23 +540,17 @@ class Pattern:
         return pattern
 
 
-def _board_for_pattern(source: str | os.PathLike[str], rule: str | None) -> Board:
-    """Opens a file, a name or the text of a file. It fails if that asks for a bounded surface."""
-    if isinstance(source, str) and set(source) & set("!$\n") and not os.path.isfile(source):
-        board = Board.from_text(source, rule=rule)
-    elif os.fspath(source).lower().removesuffix(".gz").endswith((".npy", ".npz")):
-        # An array opens as a torus by default, but it does not ask for one.
-        board = Board.open(source, size=_native.OPEN_SIDE, rule=rule)
-    else:
-        board = Board.open(source, rule=rule)
-    if not board._is_open:
-        raise ValueError(
-            f"a pattern lies on the open board, and this is for a {board.width}x{board.height} "
-            f"board with {board.edge} edges; open it as a Board, whose to_pattern() gives its cells"
-        )
-    return board
+PatternLike: TypeAlias = Pattern | str | os.PathLike[str]
+_PATTERN_TYPES = (Pattern, str, os.PathLike)
 
 
-def _is_black_and_white(array: NDArray[Any]) -> bool:
-    # The highest value rules out most arrays quickly.
-    return array.max().item() in (0, 255) and bool(((array == 0) | (array == 255)).all())
+def _empty_pattern(rule: Rule | None) -> _native.Pattern:
+    return _native.Pattern("B3/S23" if rule is None else rule_text(rule))
+
+
+def _core_for(pattern: PatternLike, companion: _native.Pattern | None = None) -> _native.Pattern:
+    """Opens ``pattern``. A name or a text that is for Life gets the rule of its ``companion``."""
+    if isinstance(pattern, Pattern):
+        return pattern._core
+    core = _native.Pattern.open(pattern, None)
+    return companion.with_cells(core.states()) if companion and core.rule() == "B3/S23" else core

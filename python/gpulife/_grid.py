@@ -1,6 +1,7 @@
 """A board's cells as NumPy sees them: positions, indexing, and copying to arrays."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, SupportsIndex, overload
 
 import numpy as np
@@ -8,12 +9,15 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _native
 from ._arguments import States, checked_count, number_array, state_array
-from ._indexing import Index, selection_of
+from ._indexing import Index, selection_of, single_cell
 from ._results import Rect
 
 # Arrays are copied in bands of rows with about this many cells. Converting a band takes little
 # memory, and Ctrl+C is handled between bands.
 _CELLS_PER_BAND = 1 << 24
+# Blocks are counted in bands of about this many, so that their counts stay in the cache.
+_BLOCKS_PER_BAND = 1 << 19
+_MAX_BLOCK_SIDE = 65_535
 
 
 class Grid:
@@ -66,8 +70,14 @@ class Grid:
     ) -> NDArray[np.int64]:
         """The live cells in each square of ``side``, from the top-left of `to_array`'s region."""
         rect, side = self._region(region), checked_count(side, "a side")
-        counts = self._core.block_counts(self._to_native(rect), side).astype(np.int64)
-        return counts.reshape(-(-rect.height // side), -(-rect.width // side))
+        if not 1 <= side <= _MAX_BLOCK_SIDE:
+            raise ValueError(f"a block's side is from 1 to {_MAX_BLOCK_SIDE}")
+        counts = np.empty((-(-rect.height // side), -(-rect.width // side)), np.int64)
+        rows_per_band = max(_BLOCKS_PER_BAND // max(counts.shape[1], 1), 1)
+        for rows, band in split_into_bands(rect, rows_per_band * side):
+            some = counts[rows.start // side : rows.stop // side]
+            self._core.block_counts(self._to_native(band), side, some)
+        return counts
 
     def to_image(
         self,
@@ -89,11 +99,17 @@ class Grid:
     @overload
     def __getitem__(self, key: Index | tuple[slice, Index] | tuple[Index, slice]) -> States: ...
     def __getitem__(self, key: Index | tuple[Index, ...]) -> int | States:
+        if cell := single_cell(key, self._native_axes, self._is_open):
+            return self._core.cell(*cell)
         selection = selection_of(key, self._rect, self._is_open)
         picked = self.to_array(selection.rect)[selection.array_index]
         return picked if selection.shape else int(picked)
 
     def __setitem__(self, key: Index | tuple[Index, ...], cells: ArrayLike) -> None:
+        if cell := single_cell(key, self._native_axes, self._is_open):
+            is_state = isinstance(cells, int) and 0 <= cells <= 255
+            state = cells if is_state else state_array(number_array(cells)).reshape(()).item()
+            return self._core.set_cell(*cell, state)  # type: ignore[arg-type]
         selection = selection_of(key, self._rect, self._is_open)
         rect, values = selection.rect, state_array(number_array(cells))
         picked = np.broadcast_to(values, selection.shape)
@@ -111,15 +127,21 @@ class Grid:
             raise ValueError("a board's cells are packed, so its array is always a copy")
         return np.asarray(self.to_array(), dtype)
 
-    @property
+    @cached_property
+    def _native_axes(self) -> tuple[range, range]:
+        """Each x and each y of the board, in the native module's coordinates."""
+        x, y, width, height = self._core.rect()
+        return range(x, x + width), range(y, y + height)
+
+    @cached_property
     def _is_open(self) -> bool:
         return self.width == self.height == _native.OPEN_SIDE
 
-    @property
+    @cached_property
     def _rect(self) -> Rect:
         return self._from_native(Rect(*self._core.rect()))
 
-    @property
+    @cached_property
     def _origin(self) -> tuple[int, int]:
         """The position of ``board[0, 0]`` in the native module's coordinates."""
         return (0, 0) if self._is_open else self._core.rect()[:2]
@@ -131,18 +153,18 @@ class Grid:
 
     def _to_native(self, rect: Rect) -> Rect:
         x, y = self._origin
-        return rect._replace(x=int(rect.x) + x, y=int(rect.y) + y)
+        return Rect(int(rect.x) + x, int(rect.y) + y, rect.width, rect.height)
 
     def _from_native(self, rect: Rect) -> Rect:
         x, y = self._origin
-        return rect._replace(x=rect.x - x, y=rect.y - y)
+        return Rect(rect.x - x, rect.y - y, rect.width, rect.height)
 
 
-def split_into_bands(rect: Rect) -> Iterator[tuple[slice, Rect]]:
+def split_into_bands(rect: Rect, height: int | None = None) -> Iterator[tuple[slice, Rect]]:
     """Cuts ``rect`` into bands of rows. Yields each band's rows in an array, and its rectangle."""
     if rect.width == 0:
         return
-    height = max(_CELLS_PER_BAND // rect.width, 1)
+    height = height or max(_CELLS_PER_BAND // rect.width, 1)
     for top in range(0, rect.height, height):
-        band = rect._replace(y=rect.y + top, height=min(height, rect.height - top))
+        band = Rect(rect.x, rect.y + top, rect.width, min(height, rect.height - top))
         yield slice(top, top + height), band

@@ -26,6 +26,13 @@ class Selection:
         return all(isinstance(pick, int) or abs(pick.step) == 1 for pick in self.array_index)
 
 
+def single_cell(key: object, axes: tuple[range, range], is_open: bool) -> tuple[int, int] | None:
+    """The x and y that ``key`` selects among those of ``axes``, if it is two whole numbers."""
+    if type(key) is not tuple or len(key) != 2 or slice in (type(key[0]), type(key[1])):
+        return None
+    return _position_on_axis(key[1], axes[0], is_open), _position_on_axis(key[0], axes[1], is_open)
+
+
 def selection_of(key: Index | tuple[Index, ...], board: Rect, is_open: bool) -> Selection:
     indices = key if isinstance(key, tuple) else (key,)
     if len(indices) > 2:
@@ -41,12 +48,17 @@ def selection_of(key: Index | tuple[Index, ...], board: Rect, is_open: bool) -> 
     return Selection(Rect(left, top, width, height), (row_pick, column_pick), shape)
 
 
+def _position_on_axis(index: SupportsIndex, axis: range, is_open: bool) -> int:
+    position, length = operator.index(index), axis.stop - axis.start
+    valid = axis if is_open else range(length)
+    if position not in valid and (is_open or not -length <= position < 0):
+        raise IndexError(f"{position} is off the board, which is from {valid[0]} to {valid[-1]}")
+    return position if is_open else axis[position]
+
+
 def _positions_on_axis(index: Index, axis: range, is_open: bool) -> int | range:
     if not isinstance(index, slice):
-        position = operator.index(index)
-        if position not in (axis if is_open else range(-len(axis), len(axis))):
-            raise IndexError(f"{position} is off the board, which is from {axis[0]} to {axis[-1]}")
-        return position if is_open else axis[position]
+        return _position_on_axis(index, axis, is_open)
     if not is_open:
         return axis[index]
     if index.start is None or index.stop is None:

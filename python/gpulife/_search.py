@@ -1,14 +1,17 @@
 """`search` and `search_own`, which count the objects that many soups leave."""
 
 import json
+import os
 from collections.abc import Iterable
 
 from numpy.typing import ArrayLike
 
 from . import _native
 from ._arguments import checked_count, number_array, state_array
+from ._board_and_pattern import Pattern, PatternLike
 from ._engine import Engine, open_engine
 from ._results import Haul, SearchEntry
+from ._rules import Rule, rule_text
 
 
 def search(
@@ -17,7 +20,7 @@ def search(
     *,
     first: int = 0,
     symmetry: str = "C1",
-    rule: str = "B3/S23",
+    rule: Rule = "B3/S23",
     backend: str | Engine = "cpu",
 ) -> Haul:
     """Counts what many 16 x 16 soups leave behind, as apgsearch does.
@@ -31,20 +34,31 @@ def search(
         root,
         checked_count(first, "first"),
         symmetry,
-        rule,
+        rule_text(rule),
     )
     return _haul_of(found)
 
 
 def search_own(
-    soups: Iterable[ArrayLike], *, rule: str = "B3/S23", backend: str | Engine = "cpu"
+    soups: Iterable[ArrayLike | PatternLike],
+    *,
+    rule: Rule = "B3/S23",
+    backend: str | Engine = "cpu",
 ) -> Haul:
-    """Like `search`, on your own soups: arrays indexed ``[y, x]``, or one of ``[soup, y, x]``."""
-    arrays = [state_array(number_array(soup)) for soup in soups]
+    """Like `search`, on your own soups.
+
+    Each is a pattern, or an array indexed ``[y, x]``. One array of ``[soup, y, x]`` will do too.
+    """
+    arrays = [
+        Pattern(soup).to_array()
+        if isinstance(soup, Pattern | str | os.PathLike)
+        else state_array(number_array(soup))
+        for soup in soups
+    ]
     if any(array.ndim != 2 for array in arrays):
         raise ValueError("each soup is an array of two dimensions")
     cells = [(array.shape[1], array.tobytes()) for array in arrays]
-    return _haul_of(_native.search_own(open_engine(backend), cells, rule))
+    return _haul_of(_native.search_own(open_engine(backend), cells, rule_text(rule)))
 
 
 def _haul_of(text: str) -> Haul:

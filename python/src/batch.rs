@@ -2,45 +2,42 @@
 
 use std::sync::{Mutex, MutexGuard};
 
-use gpulife::{BatchRules, Error, Packing, Updating};
-use numpy::{PyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
+use gpulife::{BatchRules, Chances, Error, Packing, Theme, Updating};
+use numpy::{PyArray1, PyArray3, PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::board::{checked_size, guard_or_busy_error, setup_from_arguments};
+use crate::board::{array_of_image, checked_size, guard_or_busy_error, setup_from_arguments};
 use crate::calls::{run_interruptibly, to_python_error, without_gil};
 use crate::engine::Engine;
+use crate::rules::{parse_rule_without_suffix, rule_of_number};
 
 type Array<'py, T> = Bound<'py, PyArray1<T>>;
+/// One chance for all the boards, or one for each.
+type ChanceArray<'py> = PyReadonlyArray1<'py, f64>;
 /// The update probability, the noise and the seed.
-type UpdatingTuple = (f64, f64, u64);
+type UpdatingTuple<'py> = (ChanceArray<'py>, ChanceArray<'py>, u64);
 
 #[pyclass(frozen, module = "gpulife._native")]
 pub struct Batch(Mutex<gpulife::Batch>);
 
 /// The rule of all the boards, as text or as a number, or else a rule's number for each board.
 #[derive(FromPyObject)]
-pub enum Rules {
+pub enum Rules<'py> {
+    Each(PyReadonlyArray1<'py, u32>),
     Text(String),
     Number(u32),
-    Each(Vec<u32>),
 }
 
-impl Rules {
-    fn into_batch_rules(self) -> gpulife::Result<BatchRules> {
-        let unnumbered = || Error::Invalid("a rule's number is under 2^18".to_owned());
-        Ok(match self {
-            Self::Text(text) => BatchRules::All(parse_rule_without_suffix(&text)?),
-            Self::Number(number) => {
-                BatchRules::All(gpulife::Rule::from_number(number).ok_or_else(unnumbered)?)
-            }
-            Self::Each(numbers) => BatchRules::Each(numbers),
-        })
+impl Rules<'_> {
+    fn into_batch_rules(self) -> PyResult<BatchRules> {
+        let rule = match self {
+            Self::Each(numbers) => return Ok(BatchRules::Each(numbers.to_vec()?)),
+            Self::Text(text) => parse_rule_without_suffix(&text),
+            Self::Number(number) => rule_of_number(number.into()),
+        };
+        rule.map(BatchRules::All).map_err(to_python_error)
     }
-}
-
-/// Parses a rule without its suffix, which `edge_from_rule_suffix` deals with.
-fn parse_rule_without_suffix(text: &str) -> gpulife::Result<gpulife::Rule> {
-    Ok(setup_from_arguments(None, None, None, Some(text))?.overrides.rule.unwrap_or_default())
 }
 
 /// The edge that is given, or else the one in the rule's suffix. It fails if the suffix contradicts
@@ -56,19 +53,23 @@ pub fn edge_from_rule_suffix(
     Ok(setup.overrides.edge.map(|edge| edge.to_string()))
 }
 
-/// The number of the rule `text`, or `None` if that is not a B/S rule.
-#[pyfunction]
-pub fn rule_number(text: &str) -> PyResult<Option<u32>> {
-    Ok(parse_rule_without_suffix(text).map_err(to_python_error)?.number())
-}
-
 #[pyfunction]
 pub fn soup_seed(seed: u64, board: u64) -> u64 {
     gpulife::Batch::soup_seed(seed, board)
 }
 
-fn updating_from_tuple((probability, noise, seed): UpdatingTuple) -> Updating {
-    Updating::default().with_probability(probability).with_noise(noise).with_seed(seed)
+fn chances_in<'a>(array: &'a ChanceArray) -> PyResult<Chances<'a>> {
+    Ok(match array.as_slice()? {
+        &[for_all] => for_all.into(),
+        each => each.into(),
+    })
+}
+
+fn updating_from_tuple<'a>(
+    (probability, noise, seed): &'a UpdatingTuple,
+) -> PyResult<Updating<'a>> {
+    let (probability, noise) = (chances_in(probability)?, chances_in(noise)?);
+    Ok(Updating::default().with_probability(probability).with_noise(noise).with_seed(*seed))
 }
 
 impl Batch {
@@ -91,10 +92,35 @@ impl Batch {
     ) -> PyResult<Self> {
         let (size, states) =
             ((states.shape()[2] as u64, states.shape()[1] as u64), states.as_slice()?);
+        let rules = rules.into_batch_rules()?;
         without_gil(py, || {
-            let (size, edge, rules) =
-                (checked_size(size)?, edge.parse()?, rules.into_batch_rules()?);
+            let (size, edge) = (checked_size(size)?, edge.parse()?);
             Ok(Self(gpulife::Batch::from_states(&engine.0, size, edge, &rules, states)?.into()))
+        })
+    }
+
+    #[staticmethod]
+    fn from_bits(
+        py: Python,
+        engine: &Engine,
+        bits: PyReadonlyArray3<u8>,
+        width: u64,
+        edge: &str,
+        rules: Rules,
+        generation: u64,
+    ) -> PyResult<Self> {
+        let (size, bits, rules) =
+            ((width, bits.shape()[1] as u64), bits.as_slice()?, rules.into_batch_rules()?);
+        without_gil(py, || {
+            let mut batch = gpulife::Batch::from_bits(
+                &engine.0,
+                checked_size(size)?,
+                edge.parse()?,
+                &rules,
+                bits,
+            )?;
+            batch.set_generation(generation);
+            Ok(Self(batch.into()))
         })
     }
 
@@ -104,17 +130,70 @@ impl Batch {
         engine: &Engine,
         count: usize,
         size: (u64, u64),
-        soup: (f64, u64),
+        soup: (ChanceArray, u64),
         edge: &str,
         rules: Rules,
     ) -> PyResult<Self> {
+        let (density, seed, rules) = (chances_in(&soup.0)?, soup.1, rules.into_batch_rules()?);
         without_gil(py, || {
-            let (size, edge, rules) =
-                (checked_size(size)?, edge.parse()?, rules.into_batch_rules()?);
-            let batch =
-                gpulife::Batch::soups(&engine.0, count, size, edge, &rules, soup.0, soup.1)?;
-            Ok(Self(batch.into()))
+            let (size, edge) = (checked_size(size)?, edge.parse()?);
+            Ok(Self(
+                gpulife::Batch::soups(&engine.0, count, size, edge, &rules, density, seed)?.into(),
+            ))
         })
+    }
+
+    fn edge(&self) -> PyResult<String> {
+        Ok(self.lock()?.edge().to_string())
+    }
+
+    /// The text of the one rule, or an array of each board's rule number.
+    fn rules<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        match self.lock()?.rules() {
+            BatchRules::All(rule) => rule.to_string().into_bound_py_any(py),
+            BatchRules::Each(numbers) => Ok(PyArray1::from_slice(py, numbers).into_any()),
+            _ => Err(to_python_error(Error::Invalid("Python cannot show these rules".to_owned()))),
+        }
+    }
+
+    fn read_boards<'py>(
+        &self,
+        py: Python<'py>,
+        boards: PyReadonlyArray1<usize>,
+    ) -> PyResult<Array<'py, u8>> {
+        let (batch, boards) = (&mut *self.lock()?, boards.as_slice()?);
+        Ok(PyArray1::from_vec(py, without_gil(py, || batch.read_boards(boards))?))
+    }
+
+    fn write_boards(
+        &self,
+        py: Python,
+        boards: PyReadonlyArray1<usize>,
+        states: PyReadonlyArray3<u8>,
+    ) -> PyResult<()> {
+        let (batch, boards, states) = (&mut *self.lock()?, boards.as_slice()?, states.as_slice()?);
+        without_gil(py, || batch.write_boards(boards, states))
+    }
+
+    fn distances<'py>(&self, py: Python<'py>, other: &Self) -> PyResult<Array<'py, u32>> {
+        let (batch, other) = (&mut *self.lock()?, &mut *other.lock()?);
+        Ok(PyArray1::from_vec(py, without_gil(py, || batch.distances(other))?))
+    }
+
+    fn image<'py>(
+        &self,
+        py: Python<'py>,
+        longest_side: u32,
+        theme: &str,
+    ) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        let batch = &mut *self.lock()?;
+        array_of_image(py, without_gil(py, || batch.image(longest_side, theme.parse()?))?)
+    }
+
+    fn png(&self, py: Python, longest_side: u32) -> PyResult<Vec<u8>> {
+        let (batch, mut file) = (&mut *self.lock()?, Vec::new());
+        without_gil(py, || batch.image(longest_side, Theme::Dark)?.write_png(&mut file))?;
+        Ok(file)
     }
 
     fn copy(&self, py: Python) -> PyResult<Self> {
@@ -142,7 +221,8 @@ impl Batch {
 
     fn step(&self, py: Python, generations: u64, chances: UpdatingTuple) -> PyResult<()> {
         let batch = &mut *self.lock()?;
-        run_interruptibly(py, |stop| batch.step(generations, updating_from_tuple(chances), stop))
+        let updating = updating_from_tuple(&chances)?;
+        run_interruptibly(py, |stop| batch.step(generations, updating, stop))
     }
 
     fn record<'py>(
@@ -155,8 +235,9 @@ impl Batch {
     ) -> PyResult<Array<'py, u8>> {
         let (batch, packing) =
             (&mut *self.lock()?, if is_packed { Packing::Bits } else { Packing::Bytes });
+        let updating = updating_from_tuple(&chances)?;
         let frames = run_interruptibly(py, |stop| {
-            batch.record(generations, every, packing, updating_from_tuple(chances), stop)
+            batch.record(generations, every, packing, updating, stop)
         })?;
         Ok(PyArray1::from_vec(py, frames))
     }
@@ -168,9 +249,9 @@ impl Batch {
         chances: UpdatingTuple,
     ) -> PyResult<(Array<'py, u32>, Array<'py, u32>)> {
         let batch = &mut *self.lock()?;
-        let counts = run_interruptibly(py, |stop| {
-            batch.record_counts(generations, updating_from_tuple(chances), stop)
-        })?;
+        let updating = updating_from_tuple(&chances)?;
+        let counts =
+            run_interruptibly(py, |stop| batch.record_counts(generations, updating, stop))?;
         Ok((PyArray1::from_vec(py, counts.populations), PyArray1::from_vec(py, counts.changes)))
     }
 }

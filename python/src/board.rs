@@ -9,18 +9,20 @@ use gpulife::{Format, Notes, Overrides, Setup, Size, Theme};
 use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
-use serde_json::json;
 
 use crate::area::{RectTuple, rect_from_tuple, rect_to_tuple};
-use crate::calls::{run_interruptibly, to_python_error, with_signal_polling, without_gil};
+use crate::calls::{run_interruptibly, run_interruptibly_on_thread, to_python_error, without_gil};
 use crate::engine::Engine;
 use crate::pattern::Pattern;
+
+/// The census of a larger board may spend long on other threads, where signals are not checked.
+const MAX_BYTES_COUNTED_WITHOUT_THREAD: u64 = 1 << 22;
 
 /// An identity as JSON, and as the sentence that `str` gives.
 pub type JsonAndSentence = (String, String);
 
 pub fn json_and_sentence(identity: gpulife::Identity) -> JsonAndSentence {
-    (json!(identity).to_string(), identity.to_string())
+    (serde_json::to_string(&identity).expect("its keys are strings"), identity.to_string())
 }
 
 #[pyclass(frozen, module = "gpulife._native")]
@@ -61,6 +63,12 @@ pub fn guard_or_busy_error<T>(lock: TryLockResult<T>) -> PyResult<T> {
 pub fn checked_size((width, height): (u64, u64)) -> gpulife::Result<Size> {
     let side = |length: u64| length.try_into().unwrap_or(u32::MAX);
     Size::new(side(width), side(height))
+}
+
+/// The image as an array of shape (height, width, 3).
+pub fn array_of_image(py: Python, image: gpulife::Image) -> PyResult<Bound<PyArray3<u8>>> {
+    let shape = [image.height as usize, image.width as usize, 3];
+    PyArray1::from_vec(py, image.pixels.into_flattened()).reshape(shape)
 }
 
 /// Parses the keyword arguments with which Python makes a board.
@@ -138,10 +146,17 @@ impl Board {
     }
 
     #[staticmethod]
-    fn from_pattern(py: Python, engine: &Engine, pattern: &Pattern) -> PyResult<Self> {
+    fn from_pattern(
+        py: Python,
+        engine: &Engine,
+        pattern: &Pattern,
+        size: Option<(u64, u64)>,
+        edge: Option<&str>,
+        rule: Option<&str>,
+    ) -> PyResult<Self> {
         without_gil(py, || {
-            let board =
-                gpulife::Board::with_pattern(&engine.0, pattern.0.clone(), Overrides::default())?;
+            let overrides = setup_from_arguments(None, size, edge, rule)?.overrides;
+            let board = gpulife::Board::with_pattern(&engine.0, pattern.0.clone(), overrides)?;
             Ok((board, Notes::default()).into())
         })
     }
@@ -205,15 +220,26 @@ impl Board {
         without_gil(py, || Ok(board.bounding_box()?.map(rect_to_tuple)))
     }
 
+    fn cell(&self, py: Python, x: i64, y: i64) -> PyResult<u8> {
+        let board = &*self.lock_for_reading()?;
+        without_gil(py, || board.cell(x, y))
+    }
+
+    fn set_cell(&self, py: Python, x: i64, y: i64, state: u8) -> PyResult<()> {
+        let board = &mut *self.lock_for_writing()?;
+        without_gil(py, || board.set_cell(x, y, state))
+    }
+
     fn read(&self, py: Python, area: RectTuple, mut states: PyReadwriteArray2<u8>) -> PyResult<()> {
         let (board, states) = (&*self.lock_for_reading()?, states.as_slice_mut()?);
         without_gil(py, || board.read_states(rect_from_tuple(area), states))
     }
 
+    /// The array is read in place without the GIL. As with NumPy's own functions, no other thread may
+    /// change it meanwhile.
     fn write(&self, py: Python, area: RectTuple, states: PyReadonlyArray2<u8>) -> PyResult<()> {
-        // The array is copied, since another thread could change it once the GIL is released.
-        let (board, states) = (&mut *self.lock_for_writing()?, states.to_vec()?);
-        without_gil(py, || board.write_states(rect_from_tuple(area), &states))
+        let (board, states) = (&mut *self.lock_for_writing()?, states.as_slice()?);
+        without_gil(py, || board.write_states(rect_from_tuple(area), states))
     }
 
     fn read_bits(
@@ -227,8 +253,8 @@ impl Board {
     }
 
     fn write_bits(&self, py: Python, area: RectTuple, bits: PyReadonlyArray2<u8>) -> PyResult<()> {
-        let (board, bits) = (&mut *self.lock_for_writing()?, bits.to_vec()?);
-        without_gil(py, || board.write_bitmap(rect_from_tuple(area), &bits))
+        let (board, bits) = (&mut *self.lock_for_writing()?, bits.as_slice()?);
+        without_gil(py, || board.write_bitmap(rect_from_tuple(area), bits))
     }
 
     fn distance(&self, py: Python, other: &Self) -> PyResult<u128> {
@@ -241,17 +267,21 @@ impl Board {
         without_gil(py, || board.has_same_states(other))
     }
 
-    fn block_counts<'py>(
+    /// Fills `counts`, which must have a place for each block.
+    fn block_counts(
         &self,
-        py: Python<'py>,
+        py: Python,
         area: RectTuple,
         side: u64,
-    ) -> PyResult<Bound<'py, PyArray1<u32>>> {
+        mut counts: PyReadwriteArray2<i64>,
+    ) -> PyResult<()> {
         let (board, side) = (&*self.lock_for_reading()?, side.try_into().unwrap_or(u32::MAX));
-        Ok(PyArray1::from_vec(
-            py,
-            without_gil(py, || board.block_counts(rect_from_tuple(area), side))?,
-        ))
+        let counts = counts.as_slice_mut()?;
+        without_gil(py, || {
+            let narrow = board.block_counts(rect_from_tuple(area), side)?;
+            counts.iter_mut().zip(narrow).for_each(|(wide, count)| *wide = count.into());
+            Ok(())
+        })
     }
 
     fn record_populations<'py>(
@@ -286,9 +316,7 @@ impl Board {
 
     fn step(&self, py: Python, generations: u64) -> PyResult<()> {
         let board = &mut *self.lock_for_writing()?;
-        with_signal_polling(py, |stop, poll| {
-            board.step_with_progress(generations, stop, |_| poll())
-        })
+        run_interruptibly(py, |stop| board.step_with_progress(generations, stop, |_| {}))
     }
 
     fn run_until_periodic(&self, py: Python, limit: u64) -> PyResult<Option<(u64, u64, bool)>> {
@@ -307,7 +335,11 @@ impl Board {
     /// Returns the census as JSON.
     fn census(&self, py: Python, limit: u64) -> PyResult<String> {
         let board = &mut *self.lock_for_writing()?;
-        run_interruptibly(py, |stop| Ok(json!(board.census(limit, stop)?).to_string()))
+        let is_large = board.memory() > MAX_BYTES_COUNTED_WITHOUT_THREAD;
+        let count = |stop: &_| {
+            Ok(serde_json::to_string(&board.census(limit, stop)?).expect("its keys are strings"))
+        };
+        if is_large { run_interruptibly_on_thread(py, count) } else { run_interruptibly(py, count) }
     }
 
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
@@ -329,8 +361,7 @@ impl Board {
         let image = without_gil(py, || {
             board.image(area.map(rect_from_tuple), longest_side, theme.parse()?)
         })?;
-        let shape = [image.height as usize, image.width as usize, 3];
-        PyArray1::from_vec(py, image.pixels.into_flattened()).reshape(shape)
+        array_of_image(py, image)
     }
 
     fn png(&self, py: Python, longest_side: u32) -> PyResult<Vec<u8>> {

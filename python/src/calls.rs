@@ -1,6 +1,8 @@
 //! Runs the library's calls for Python. They release the GIL, stop on Ctrl+C, and turn errors into
 //! exceptions.
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{OnceLock, mpsc};
 use std::time::{Duration, Instant};
@@ -33,45 +35,72 @@ pub fn without_gil<T: Send>(py: Python, work: impl FnOnce() -> Result<T> + Send)
     PyErr::take(py).map_or(result.map_err(to_python_error), Err)
 }
 
-/// Runs `work` without the GIL, and gives it a stop flag and a function to call often. That
-/// function sets the flag if a signal's handler has raised an exception.
-pub fn with_signal_polling<T: Send>(
-    py: Python,
-    work: impl FnOnce(&AtomicBool, &mut dyn FnMut()) -> Result<T> + Send,
-) -> PyResult<T> {
-    let (stop, mut raised, mut last_check) = (AtomicBool::new(false), None, Instant::now());
-    let mut poll = || {
-        if raised.is_none() && last_check.elapsed() >= SIGNAL_CHECK_INTERVAL {
-            raised = Python::attach(|py| PyErr::take(py).or_else(|| py.check_signals().err()));
-            stop.store(raised.is_some(), Ordering::Relaxed);
-            last_check = Instant::now();
-        }
-    };
-    let result = without_gil(py, || work(&stop, &mut poll));
-    raised.map_or(result, Err)
-}
-
-/// Like `with_signal_polling`, for `work` that watches a stop flag but has no callback to poll
-/// from. The work runs on a new thread while this one polls, because Python handles signals only on
-/// its main thread.
+/// Runs `work` without the GIL, and gives it a flag that is set if a signal's handler raises an
+/// exception. Signals are checked when the work looks at that flag on this thread.
 pub fn run_interruptibly<T: Send>(
     py: Python,
     work: impl FnOnce(&AtomicBool) -> Result<T> + Send,
 ) -> PyResult<T> {
-    with_signal_polling(py, |stop, poll| {
-        thread::scope(|scope| {
-            let (running, ended) = mpsc::channel::<()>();
+    let mut exception = None;
+    let result = without_gil(py, || {
+        let watcher = Rc::new(SignalWatcher::new());
+        let poller = watcher.clone();
+        let result = gpulife::with_stop_flag_poll(move || poller.poll(), || work(&watcher.stop));
+        exception = watcher.exception.take();
+        result
+    });
+    exception.map_or(result, Err)
+}
+
+/// Like `run_interruptibly`, for `work` that may wait long for other threads. It runs on a new thread
+/// while this one checks for signals, because Python handles them only on its main thread.
+pub fn run_interruptibly_on_thread<T: Send>(
+    py: Python,
+    work: impl FnOnce(&AtomicBool) -> Result<T> + Send,
+) -> PyResult<T> {
+    let mut exception = None;
+    let result = without_gil(py, || {
+        let watcher = SignalWatcher::new();
+        let result = thread::scope(|scope| {
+            let ((running, ended), stop) = (mpsc::channel::<()>(), &watcher.stop);
             let worker = thread::Builder::new().spawn_scoped(scope, move || {
                 let _running = running;
                 work(stop)
             })?;
             while ended.recv_timeout(SIGNAL_CHECK_INTERVAL) == Err(mpsc::RecvTimeoutError::Timeout)
             {
-                poll();
+                watcher.poll();
             }
             worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
-        })
-    })
+        });
+        exception = watcher.exception.take();
+        result
+    });
+    exception.map_or(result, Err)
+}
+
+/// Runs Python's signal handlers now and then, and sets `stop` if one raises an exception.
+struct SignalWatcher {
+    stop: AtomicBool,
+    exception: Cell<Option<PyErr>>,
+    last_check: Cell<Instant>,
+}
+
+impl SignalWatcher {
+    fn new() -> Self {
+        Self { stop: false.into(), exception: Cell::new(None), last_check: Instant::now().into() }
+    }
+
+    fn poll(&self) {
+        if !self.stop.load(Ordering::Relaxed)
+            && self.last_check.get().elapsed() >= SIGNAL_CHECK_INTERVAL
+        {
+            let raised = Python::attach(|py| PyErr::take(py).or_else(|| py.check_signals().err()));
+            self.stop.store(raised.is_some(), Ordering::Relaxed);
+            self.exception.set(raised);
+            self.last_check.set(Instant::now());
+        }
+    }
 }
 
 /// Fails in a fork of a process that has used gpulife. The fork lacks its parent's worker threads,

@@ -8,7 +8,7 @@ use gpulife::{Error, Identified};
 use pyo3::prelude::*;
 
 use crate::board::{JsonAndSentence, json_and_sentence, setup_from_arguments};
-use crate::calls::run_interruptibly;
+use crate::calls::run_interruptibly_on_thread;
 use crate::engine::Engine;
 
 /// The file, its title, its identity or else an error, and its notices.
@@ -23,7 +23,7 @@ pub fn identify_each(
     seconds: Option<f64>,
     rule: Option<&str>,
 ) -> PyResult<Vec<Row>> {
-    run_interruptibly(py, |stop| {
+    run_interruptibly_on_thread(py, |stop| {
         let time_limit = seconds.map(Duration::try_from_secs_f64).transpose();
         let time_limit =
             time_limit.map_err(|error| Error::Invalid(format!("time_limit: {error}")))?;

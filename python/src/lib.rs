@@ -12,6 +12,7 @@ mod engine;
 mod identify;
 mod outcomes;
 mod pattern;
+mod rules;
 mod search;
 
 use log::LevelFilter;
@@ -30,7 +31,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("CENSUS_LIMIT", gpulife::Census::DEFAULT_LIMIT)?;
     module.add("COLLIDE_WITHIN", gpulife::CollisionSettings::DEFAULT_WITHIN)?;
     module.add_class::<batch::Batch>()?;
-    module.add_function(wrap_pyfunction!(batch::rule_number, module)?)?;
+    module.add_function(wrap_pyfunction!(rules::rule_numbers, module)?)?;
+    module.add_function(wrap_pyfunction!(rules::rule_string, module)?)?;
     module.add_function(wrap_pyfunction!(batch::soup_seed, module)?)?;
     module.add_function(wrap_pyfunction!(batch::edge_from_rule_suffix, module)?)?;
     module.add_class::<board::Board>()?;

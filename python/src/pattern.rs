@@ -1,15 +1,18 @@
 //! The native half of Python's `Pattern`: cells on the open board that never change.
 
-use gpulife::{Axis, Cells, Format, Result};
+use std::path::PathBuf;
+
+use gpulife::{Axis, Cells, Format, Rect, Result};
+use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 
 use crate::area::{RectTuple, rect_to_tuple};
+use crate::board::{JsonAndSentence, json_and_sentence, setup_from_arguments};
 use crate::calls::{run_interruptibly, to_python_error, without_gil};
 use crate::search::parse_open_board_rule;
 
-/// A run whose cells times generations are below this ends too soon to need Ctrl+C, so it does not
-/// pay for a thread that allows that.
-const MIN_INTERRUPTIBLE_CELL_UPDATES: u64 = 1 << 16;
+/// A pickle of at most this many cells holds RLE, which is far quicker to make than a snapshot.
+const MAX_POPULATION_PICKLED_AS_RLE: u64 = 4096;
 
 #[pyclass(frozen, eq, hash, module = "gpulife._native")]
 #[derive(PartialEq, Hash)]
@@ -33,6 +36,39 @@ impl Pattern {
         new().map(Self).map_err(to_python_error)
     }
 
+    #[staticmethod]
+    fn open(py: Python, name: PathBuf, rule: Option<&str>) -> PyResult<Self> {
+        run_interruptibly(py, |stop| {
+            let mut pattern =
+                setup_from_arguments(Some(name), None, None, rule)?.build_pattern(stop)?;
+            *pattern.notes_mut() = Default::default();
+            Ok(Self(pattern))
+        })
+    }
+
+    fn with_array(&self, states: PyReadonlyArray2<u8>) -> PyResult<Self> {
+        let area = Rect::new(0, 0, states.shape()[1] as u64, states.shape()[0] as u64);
+        let states = states.as_slice()?;
+        self.with_changed_cells(|_| Cells::from_array(area, states))
+    }
+
+    /// `states` has the shape of the bounds, and starts as zeros.
+    fn fill_array(&self, mut states: PyReadwriteArray2<u8>) -> PyResult<()> {
+        self.0.cells_with_marks().fill_array(states.as_slice_mut()?).map_err(to_python_error)
+    }
+
+    /// A file that `from_file` reads as this pattern.
+    fn to_file(&self, py: Python) -> PyResult<Vec<u8>> {
+        // RLE gives a rule by its name, and only a B/S rule is sure to be the same wherever that is read.
+        let is_plain =
+            self.0.rule().number().is_some() && self.cell_count() <= MAX_POPULATION_PICKLED_AS_RLE;
+        let mut file = Vec::new();
+        without_gil(py, || {
+            self.0.write(&mut file, if is_plain { Format::Rle } else { Format::Snapshot })
+        })?;
+        Ok(file)
+    }
+
     fn with_cells(&self, cells: Vec<(i64, i64, u8)>) -> PyResult<Self> {
         self.with_changed_cells(|_| Cells::from_states(cells))
     }
@@ -41,10 +77,10 @@ impl Pattern {
         self.0.rule().states()
     }
 
-    /// Reads a pickle's snapshot. It needs no engine and no other thread, so it works in a fork.
+    /// Reads a pickle's snapshot or RLE. It needs no engine and no other thread, so it works in a fork.
     #[staticmethod]
-    fn from_snapshot(snapshot: &[u8]) -> PyResult<Self> {
-        Self(gpulife::Pattern::read(snapshot).map_err(to_python_error)?)
+    fn from_file(file: &[u8]) -> PyResult<Self> {
+        Self(gpulife::Pattern::read(file).map_err(to_python_error)?)
             .with_changed_cells(|cells| Ok(cells.clone()))
     }
 
@@ -70,6 +106,22 @@ impl Pattern {
 
     fn states(&self) -> Vec<(i64, i64, u8)> {
         self.0.cells_with_marks().states().collect()
+    }
+
+    fn positions(&self) -> Vec<(i64, i64)> {
+        self.0.cells_with_marks().iter().collect()
+    }
+
+    fn cell_count(&self) -> u64 {
+        self.0.cells_with_marks().population()
+    }
+
+    fn state_at(&self, x: i64, y: i64) -> u8 {
+        self.0.cells_with_marks().state_at(x, y)
+    }
+
+    fn canonical(&self) -> PyResult<Self> {
+        self.0.canonical().map(Self).map_err(to_python_error)
     }
 
     fn shifted(&self, dx: i64, dy: i64) -> PyResult<Self> {
@@ -108,11 +160,11 @@ impl Pattern {
     }
 
     fn advanced(&self, py: Python, generations: u64) -> PyResult<Self> {
-        let advance = |stop: &_| self.0.advanced(generations, stop).map(Self);
-        match generations.saturating_mul(self.population().max(64)) {
-            ..MIN_INTERRUPTIBLE_CELL_UPDATES => without_gil(py, || advance(&Default::default())),
-            _ => run_interruptibly(py, advance),
-        }
+        run_interruptibly(py, |stop| self.0.advanced(generations, stop).map(Self))
+    }
+
+    fn identify(&self, py: Python, limit: u64) -> PyResult<JsonAndSentence> {
+        run_interruptibly(py, |stop| self.0.identify(limit, stop).map(json_and_sentence))
     }
 
     fn rle(&self, py: Python) -> PyResult<String> {

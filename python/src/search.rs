@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde_json::json;
 
-use crate::calls::run_interruptibly;
+use crate::calls::run_interruptibly_on_thread;
 use crate::engine::Engine;
 
 #[pyfunction]
@@ -18,7 +18,7 @@ pub fn search(
     symmetry: &str,
     rule: &str,
 ) -> PyResult<String> {
-    run_interruptibly(py, |stop| {
+    run_interruptibly_on_thread(py, |stop| {
         let mut search = Search::new(root, symmetry.parse()?, parse_open_board_rule(rule)?, first)?;
         search.run(&engine.0, soups, stop)?;
         Ok(json!(search.results()).to_string())
@@ -34,7 +34,7 @@ pub fn search_own(
     soups: Vec<(usize, PyBackedBytes)>,
     rule: &str,
 ) -> PyResult<String> {
-    run_interruptibly(py, |stop| {
+    run_interruptibly_on_thread(py, |stop| {
         let mut search = Search::new("", Symmetry::default(), parse_open_board_rule(rule)?, 0)?;
         let cells = |(width, states): &(usize, PyBackedBytes)| {
             let live = states.iter().enumerate().filter(|(_, state)| **state != 0);

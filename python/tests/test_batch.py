@@ -1,5 +1,6 @@
 import copy
 import os
+import pickle
 import signal
 import threading
 
@@ -91,16 +92,71 @@ def test_batches_with_different_seeds_share_no_board():
 
 
 @pytest.mark.parametrize("backend", ["cpu", "gpu"])
-@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+@pytest.mark.parametrize(
+    "duplicate", [copy.copy, copy.deepcopy, lambda batch: pickle.loads(pickle.dumps(batch))]
+)
 def test_a_copy_has_cells_of_its_own(backend, duplicate):
     batch = Batch.soups(40, (9, 7), rule=range(6150, 6190), edge="dead", backend=backend)
     batch.step(2)
     before, other = batch.to_array(), duplicate(batch)
     other.step(5)
     assert np.array_equal(batch, before) and (batch.generation, other.generation) == (2, 7)
-    assert batch != other
+    assert batch != other and (other.edge, other.backend) == ("dead", backend)
+    assert np.array_equal(batch.distance(other), (before != other.to_array()).sum((1, 2)))
     batch.step(5)
-    assert batch == other
+    assert batch == other and np.array_equal(other.rule, range(6150, 6190))
+    for one in batch, other:
+        one.step(3, noise=0.1)
+    assert batch == other == Batch.from_bits(batch.to_bits(), 9)
+
+
+@pytest.mark.parametrize("backend", ["cpu", "gpu"])
+def test_indexing_reads_and_writes_as_an_arrays_does(backend):
+    random, batch = np.random.default_rng(1), Batch.soups(70, (9, 7), backend=backend)
+    cells, s = batch.to_array(), np.s_
+    keys = [
+        3,
+        -1,
+        np.int64(40),
+        s[69, 2, -3],
+        s[30:40],
+        s[::-9, 1:3],
+        s[5:5],
+        s[..., 2],
+        s[:, 4, 4],
+    ]
+    keys += [[64, 1, -2], [], s[[1, 50], [2, 3]], s[2, :, [1, 8]], cells[:, 0, 0] > 0, cells > 0]
+    for key in keys:
+        assert np.array_equal(batch[key], cells[key]), key
+        batch[key] = cells[key] = random.integers(0, 2, np.shape(cells[key]))
+        assert np.array_equal(batch, cells), key
+    assert np.array_equal(list(batch), cells)
+    for key, value, error in [(70, 0, IndexError), (s[0, 7], 0, IndexError), (s[:], 2, ValueError)]:
+        with pytest.raises(error):
+            batch[key] = value
+    batch.step()
+    assert np.array_equal(batch, batch_frames(cells, np.full(70, 6152), "torus", 1)[:, 1])
+
+
+def test_each_board_may_have_its_own_chances():
+    chances = np.linspace(0, 1, 35)
+    soups, noisy, lazy = (
+        Batch.soups(35, 32, chances),
+        *(Batch.soups(35, 32, 0, rule=it) for it in (0, 1)),
+    )
+    noisy.step(noise=chances)
+    lazy.step(update_probability=list(chances))
+    for batch in soups, noisy, lazy:
+        assert np.allclose(batch.populations / 1024, chances, atol=0.06)
+    with pytest.raises(ValueError, match="34 boards"):
+        noisy.step(noise=chances[1:])
+
+
+def test_a_batch_is_drawn_board_by_board():
+    batch = Batch.soups(5, 10)
+    image = batch.to_image(longest_side=34, theme="light")
+    assert image.shape == (22, 34, 3) and np.array_equal(image[12:, 12:22, 0] == 0, batch[4])
+    assert batch._repr_png_().startswith(b"\x89PNG")
 
 
 def test_a_suffix_gives_the_edge_and_must_agree_with_the_rest():

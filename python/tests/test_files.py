@@ -1,3 +1,4 @@
+import base64
 import copy
 import pickle
 
@@ -6,7 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from oracle import LAYOUTS, soup
 
-from gpulife import Board, Engine
+from gpulife import Board, Engine, Pattern
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -57,3 +58,26 @@ def test_a_copy_is_whole_and_independent(duplicate):
     assert (repr(other), other.backend, other.hash) == (repr(board), "reference", board.hash)
     other.step()
     assert board.generation == 2 and other.hash != board.hash
+
+
+def test_pickles_of_the_first_release_still_load():
+    text = (
+        "gASVBgIAAAAAAACMB2dwdWxpZmWUjAVCb2FyZJSTlCmBlEO4iUdQVUxJRkUBAAAAcwAAAL9whCV7IndpZHRoIjoy"
+        "MCwiaGVpZ2h0IjoyMCwiZWRnZSI6InRvcnVzIiwicnVsZSI6IkIzNi9TMjMiLCJnZW5lcmF0aW9uIjozLCJuYW1l"
+        "IjoiZ2xpZGVyIiwiYXV0aG9yIjpudWxsLCJjb21tZW50cyI6W119ctc5Jyi1L/0ESAUBAKABAAEAAQABAAAABgAB"
+        "AAIAAAADAAYQALsMPMrAA29YTcDKw5RoAIwGRW5naW5llJOUKYGUfZQojAdiYWNrZW5klIwDY3B1lIwHYWRhcHRl"
+        "cpROjAptYXhfbWVtb3J5lEoAAABAjAZzaGFyZHOUTowFc3BpbGyUTnVihpRiaACMB1BhdHRlcm6Uk5QpgZRDxIlH"
+        "UFVMSUZFAQAAAH4AAABiqO7XeyJ3aWR0aCI6MTA3Mzc0MTgyNCwiaGVpZ2h0IjoxMDczNzQxODI0LCJlZGdlIjoi"
+        "dG9ydXMiLCJydWxlIjoiQjMvUzIzIiwiZ2VuZXJhdGlvbiI6MCwibmFtZSI6bnVsbCwiYXV0aG9yIjpudWxsLCJj"
+        "b21tZW50cyI6W119j1EtESi1L/0ESA0BAKABAAAAwP///wQAAQUCBoADAAAAAAUAoAggBza7SUQBkHndPSqUYoaU"
+        "Lg=="
+    )
+    board, pattern = pickle.loads(base64.b64decode(text))
+    assert (board.hash, board.rule, board.generation, board.width) == (
+        "804a7ee524e10381",
+        "B36/S23",
+        3,
+        20,
+    )
+    assert board[:, :].sum() == 5 and pattern == Pattern("glider").shifted(-9, 4)
+    assert Board.soup(500, seed=1).hash == "3a9a839200bdac7f"

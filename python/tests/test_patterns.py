@@ -40,6 +40,7 @@ def test_a_pattern_is_a_value():
         Pattern([(0, 0, 3)], rule="WireWorld"),
         flashing.advanced(),
         Pattern(),
+        Pattern.from_array(Board.soup(100)),
     ]:
         assert Pattern(pattern.to_rle()) == pickle.loads(pickle.dumps(pattern)) == pattern
 
@@ -110,3 +111,69 @@ def test_phases_do_not_mix():
     ]:
         with pytest.raises(ValueError, match="phase"):
             mix()
+
+
+def test_a_pattern_is_a_collection_of_cells():
+    states = np.random.default_rng(1).integers(0, 4, (5, 200)) * (np.arange(200) // 64 != 1)
+    pattern = Pattern.from_array(states, rule="WireWorld").shifted(-64, -2)
+    assert len(pattern) == np.count_nonzero(states) and list(pattern) == pattern.cells()
+    for (y, x), state in np.ndenumerate(np.pad(states, 1)):
+        assert ((x - 65, y - 3) in pattern) == (state > 0)
+        assert ((x - 65, y - 3, 2) in pattern) == (state == 2)
+    assert (2**70, 0) not in pattern and len(Pattern()) == 0
+    assert np.array_equal(
+        Pattern.from_array(pattern.to_array(), rule="WireWorld").to_array(), states
+    )
+
+
+def test_parts_are_found_where_numpy_finds_them():
+    cells = np.pad(np.random.default_rng(1).choice(3, (40, 150), p=[0.7, 0.15, 0.15]), 3)
+    whole = Pattern.from_array(cells, rule="/2/3").shifted(-70, 0)
+    for part, apart in [([[1, 2]], False), ([[2], [2]], True), ([[1]], True)]:
+        wanted = np.pad(part, int(apart))
+        windows = np.lib.stride_tricks.sliding_window_view(cells, wanted.shape)
+        places = np.argwhere((windows == wanted).all((2, 3))) + int(apart)
+        found = whole.find(Pattern.from_array(part, rule="/2/3"), apart=apart)
+        assert found and found == [(x - 70, y) for y, x in places]
+
+
+@pytest.mark.parametrize("side", [4, 90])
+def test_a_shape_has_one_canonical_form(side):
+    pattern, other = (Pattern.from_array(Board.soup(side, seed=seed)) for seed in (1, 2))
+    turned = [
+        it.rotated(angle) for it in (pattern, pattern.flipped()) for angle in range(0, 360, 90)
+    ]
+    assert {it.shifted(7, -300).canonical() for it in turned} == {pattern.canonical()}
+    assert pattern.canonical() in [it.normalised() for it in turned]
+    assert pattern.canonical() != other.canonical()
+    assert (
+        Pattern("hex-ship").rotated(90).canonical() == Pattern("hex-ship").rotated(90).normalised()
+    )
+
+
+@pytest.mark.parametrize("name", ["long boat", "Long-Boat", "xs7_25ac", "bo$obo$bobo$2b2o!"])
+def test_every_call_takes_a_name_a_code_or_rle(name):
+    boat, board = Pattern(name), Board(20)
+    scene = boat | Pattern("block").shifted(9, 9)
+    assert boat.canonical() == Pattern("xs7_25ac").canonical()
+    assert scene.find(name) == [(0, 0)] and name in scene and "tub" not in scene
+    assert scene & name == name & scene == boat and len(scene - name) == len(name ^ scene) == 4
+    assert (Pattern(rule="HighLife") | name) == Pattern(boat, rule="HighLife")
+    board.place(name, 3, 4)
+    assert board.to_pattern() == boat.shifted(3, 4)
+    assert Board.open(name) == Board.open(boat) and Board.open(boat, size=20).population == 7
+    names = [it.identity.name for it in gpulife.identify_each([name, boat])]
+    assert names == [it.name for it in gpulife.search_own([name, boat]).objects] * 2
+
+
+def test_rules_may_be_numbers():
+    high_life = gpulife.rule_number("HighLife")
+    assert (high_life, gpulife.rule_string(np.int32(high_life))) == (6216, "B36/S23")
+    assert all(gpulife.rule_number(gpulife.rule_string(n)) == n for n in range(0, 2**18, 4099))
+    board = Board(8, rule=high_life)
+    assert board.rule == Pattern("glider", rule=high_life).rule == "B36/S23"
+    board.rule = 0
+    assert board.rule == Pattern(rule=0).rule == Board.soup(8, rule=0).rule == "B/S"
+    for wrong in [lambda: Board(rule=2**18), lambda: gpulife.rule_number("WireWorld")]:
+        with pytest.raises(ValueError, match="number"):
+            wrong()
