@@ -32,7 +32,7 @@ pub enum Rules<'py> {
 impl Rules<'_> {
     fn into_batch_rules(self) -> PyResult<BatchRules> {
         let rule = match self {
-            Self::Each(numbers) => return Ok(BatchRules::Each(numbers.to_vec()?)),
+            Self::Each(numbers) => return Ok(BatchRules::Each(numbers.as_slice()?.to_vec())),
             Self::Text(text) => parse_rule_without_suffix(&text),
             Self::Number(number) => rule_of_number(number.into()),
         };

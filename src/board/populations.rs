@@ -10,16 +10,18 @@ impl Board {
     /// must change in no other way while `counter` is in use.
     ///
     /// Returns `None`, having done nothing, if the engine cannot count as it steps. It does so too if
-    /// memory runs out, since an ordinary batch can then move the board to another engine.
+    /// the engine has run out of memory or room, since an ordinary batch can then move the board.
     pub(crate) fn advance_and_count(
         &mut self,
         most: u64,
         counter: &mut PopulationCounter,
     ) -> Result<Option<Vec<u64>>> {
-        let most = self.generations_before_border(most)?;
-        let step = self.step_request(most);
-        let (progress, mut populations) = match counter.advance(&mut *self.universe, step) {
-            Ok(None) | Err(Error::OutOfMemory { .. }) => return Ok(None),
+        let counted = self.generations_before_border(most).and_then(|most| {
+            let step = self.step_request(most);
+            counter.advance(&mut *self.universe, step)
+        });
+        let (progress, mut populations) = match counted {
+            Ok(None) | Err(Error::OutOfMemory { .. } | Error::ReachedBorder) => return Ok(None),
             Ok(Some(counted)) => counted,
             Err(error) => return Err(error),
         };
@@ -32,7 +34,7 @@ impl Board {
         }
         self.generation += progress.generations;
         self.cell_updates += progress.cell_updates;
-        self.reduce_border_clearance(progress.generations);
+        self.widen_extent_estimate(progress.generations);
         // The chooser has not seen these generations, so what it knows of the run is out of date.
         self.chooser = None;
         Ok(Some(populations))

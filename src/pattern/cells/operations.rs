@@ -100,7 +100,7 @@ impl Cells {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn state_at(&self, x: i64, y: i64) -> u8 {
-        let start = |strip: &Strip| (i64::from(strip.position.y), i64::from(strip.position.column));
+        let start = |strip: &Strip| (strip.position.y, strip.position.column);
         let up_to_cell =
             &self.strips[..self.strips.partition_point(|strip| start(strip) <= (y, x >> 6))];
         let Some((strip, earlier)) = up_to_cell.split_last() else { return 0 };
