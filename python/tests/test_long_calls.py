@@ -35,7 +35,7 @@ def test_ctrl_c_leaves_a_whole_board(backend, method):
 
 def test_ctrl_c_ends_identify_and_search():
     interrupt(lambda: Board.soup(512, rule="B2/S").identify(FOR_EVER))
-    interrupt(lambda: Pattern("3o!", rule="B2/S").advanced(2**28))
+    interrupt(lambda: Pattern.from_array(Board.soup(32), rule="B2/S").advanced(2**28))
     interrupt(lambda: Board.soup(2048, rule="B2/S", backend="cpu").record_populations(2**27))
     interrupt(lambda: gpulife.search(FOR_EVER, "k_test"))
 
