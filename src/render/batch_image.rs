@@ -1,6 +1,7 @@
 //! Draws the first boards of a batch side by side.
 
-use super::{Image, Theme, image_of};
+use super::image::image_of;
+use super::{Image, Theme};
 use crate::{Batch, Board, Edge, Engine, Result, Rule, invalid};
 
 const MAX_BOARDS: usize = 64;

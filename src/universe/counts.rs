@@ -4,6 +4,8 @@
 //! If a block is a single cell, its value is that cell's state instead. Under a two-state rule,
 //! that is the same as its count.
 
+use fearless_simd::{Level, dispatch};
+
 use crate::geometry::Blocks;
 use crate::geometry::bitmap::{self, Bitmap};
 use crate::platform::threads;
@@ -115,14 +117,14 @@ impl BlockCounts {
             let (in_first_block, rest) = sums.split_at((side - left % side).min(sums.len()));
             add_sums_of_groups(in_first_block, side, counts);
             // With a side that it knows, the compiler sums many small blocks at once.
-            match side {
+            dispatch!(Level::new(), _ => match side {
                 1 => add_sums_of_groups(rest, 1, &mut counts[1..]),
                 2 => add_sums_of_groups(rest, 2, &mut counts[1..]),
                 3 => add_sums_of_groups(rest, 3, &mut counts[1..]),
                 4 => add_sums_of_groups(rest, 4, &mut counts[1..]),
                 8 => add_sums_of_groups(rest, 8, &mut counts[1..]),
                 _ => add_sums_of_groups(rest, side, &mut counts[1..]),
-            }
+            });
             top = bottom;
         }
     }
@@ -150,12 +152,20 @@ impl BlockCounts {
 /// Adds the sum of each `length` of `values` to the next of `counts`. The last group may be shorter.
 #[inline(always)]
 fn add_sums_of_groups(values: &[u8], length: usize, counts: &mut [u32]) {
-    let add = |count: &mut u32, group: &[u8]| {
-        *count = count.saturating_add(group.iter().map(|&value| u32::from(value)).sum());
-    };
-    let groups = values.chunks_exact(length);
-    if !groups.remainder().is_empty() {
-        add(&mut counts[groups.len()], groups.remainder());
+    let whole_groups = values.len() / length;
+    for (count, group) in counts.iter_mut().zip(values.chunks_exact(length)) {
+        *count = count.saturating_add(sum_of_bytes(group));
     }
-    counts.iter_mut().zip(groups).for_each(|(count, group)| add(count, group));
+    if let rest @ [_, ..] = &values[whole_groups * length..] {
+        counts[whole_groups] = counts[whole_groups].saturating_add(sum_of_bytes(rest));
+    }
+}
+
+#[inline(always)]
+fn sum_of_bytes(bytes: &[u8]) -> u32 {
+    let mut sum = 0u32;
+    for &byte in bytes {
+        sum = sum.wrapping_add(byte.into());
+    }
+    sum
 }

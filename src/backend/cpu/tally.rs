@@ -66,8 +66,10 @@ fn hash<S: Simd>(simd: S, placed: &Placed, columns: &[Column], population: u32) 
             let mut cells = column.load(simd, band_row);
             if population >= MIN_POPULATION_TO_HASH_EVERY_CELL {
                 // The first and the last bit are in the halo.
-                for (bit, &x) in prepared_columns[word].iter().enumerate().take(31).skip(1) {
-                    add_keys(&mut hash, row_keys, u32x16::splat(simd, x), cells & (1 << bit));
+                let mut bit = 2;
+                for &x in &prepared_columns[word][1..31] {
+                    add_keys(&mut hash, row_keys, u32x16::splat(simd, x), cells & bit);
+                    bit <<= 1;
                 }
                 continue;
             }
