@@ -60,6 +60,10 @@ use stepper::Stepper;
 
 /// Under Life, fewer tiles than this are not worth waking another thread for.
 const MIN_TILES_PER_TASK: usize = 8;
+/// Waking the other threads takes about as long as this many generations of one tile under Life.
+const MIN_TILE_GENERATIONS_FOR_THREADS: u64 = 512;
+/// Loading and storing a tile take about as long as stepping it by this many generations.
+const GENERATIONS_TO_LOAD_AND_STORE: u32 = 4;
 /// Every tile of a task but the first is prefetched, so long tasks are quicker.
 const MAX_TILES_PER_TASK: usize = 64;
 /// In one batch, each thread does about this many passes of a single tile under Life.
@@ -100,21 +104,27 @@ impl CpuBackend {
 
     /// Returns what `step_and_count` does if `is_counted`, and otherwise nothing.
     fn run_passes(&mut self, batch: Passes, is_counted: bool) -> Vec<PassPopulations> {
-        if self.jobs.len() <= self.min_tiles_per_task() {
-            self.share_out_passes(batch, is_counted)
-        } else {
-            // Entering the pool once keeps its threads awake from pass to pass.
-            rayon::scope(|_| self.share_out_passes(batch, is_counted))
+        let per_tile =
+            batch.pass_count * (batch.generations_per_pass + GENERATIONS_TO_LOAD_AND_STORE);
+        let work = self.jobs.len() as u64 * u64::from(per_tile) * self.stepper.cost() as u64;
+        if self.jobs.len() <= self.min_tiles_per_task() || work < MIN_TILE_GENERATIONS_FOR_THREADS {
+            return self.run_passes_in_tasks(batch, self.jobs.len().max(1), is_counted);
         }
-    }
-
-    fn share_out_passes(&mut self, batch: Passes, is_counted: bool) -> Vec<PassPopulations> {
-        let mut populations = Vec::new();
-        let planes = self.rule.planes();
-        let slots = || self.jobs.iter().flat_map(|job| (job.slot()..).take(planes));
-
         let task = (self.jobs.len() / (16 * threads::count()))
             .clamp(self.min_tiles_per_task(), MAX_TILES_PER_TASK);
+        // Entering the pool once keeps its threads awake from pass to pass.
+        rayon::scope(|_| self.run_passes_in_tasks(batch, task, is_counted))
+    }
+
+    /// Each thread takes `task` tiles at a time.
+    fn run_passes_in_tasks(
+        &mut self,
+        batch: Passes,
+        task: usize,
+        is_counted: bool,
+    ) -> Vec<PassPopulations> {
+        let (planes, mut populations) = (self.rule.planes(), Vec::new());
+        let slots = || self.jobs.iter().flat_map(|job| (job.slot()..).take(planes));
         for generations in batch.generation_ranges(HALO) {
             let lives = self.stepper.lives_by_sums(&self.regions, &self.tiles);
             let mut tiles = self.tiles.get_many_mut(slots());

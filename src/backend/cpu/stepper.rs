@@ -1,6 +1,7 @@
 //! Chooses the CPU kernel for a rule's family, and runs that kernel on tiles.
 
 use std::cell::RefCell;
+use std::mem::{Discriminant, discriminant};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -23,6 +24,8 @@ use crate::{Edge, Rule};
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
     static BYTES: RefCell<ByteTile> = RefCell::default();
+    /// The circuits that were compiled last. Compiling takes far longer than making a small board.
+    static LAST_COMPILED: RefCell<Option<(Discriminant<Level>, Rule, Method)>> = RefCell::default();
 }
 
 /// Under a wide rule, a map from each tile's slot to the cells whose neighbour count gives a birth
@@ -54,12 +57,22 @@ enum Method {
 
 impl Stepper {
     pub fn new(level: Level, rule: Rule, edge: Edge) -> Self {
-        let method = match (StateCircuit::of(rule), rule.lookup()) {
+        let last =
+            LAST_COMPILED.take().filter(|last| (last.0, last.1) == (discriminant(&level), rule));
+        let method = last.map_or_else(|| Self::method_for(level, rule), |(.., method)| method);
+        // Lookups are not kept, since their caches may be large.
+        if !matches!(method, Method::Lookups(_)) {
+            LAST_COMPILED.set(Some((discriminant(&level), rule, method.clone())));
+        }
+        Self { level, planes: rule.planes(), edge, method }
+    }
+
+    fn method_for(level: Level, rule: Rule) -> Method {
+        match (StateCircuit::of(rule), rule.lookup()) {
             (Some(circuit), _) => Method::States(StateKernel::new(level, rule, circuit).into()),
             (_, Some(_)) => Method::Lookups(Lookups::new(rule).into()),
             _ => Method::TwoStates(Kernel::for_even_and_odd_generations(level, rule)),
-        };
-        Self { level, planes: rule.planes(), edge, method }
+        }
     }
 
     /// The rough cost of a pass, as a multiple of Life's.
