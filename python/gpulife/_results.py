@@ -96,7 +96,10 @@ def identity_of(text: str, description: str) -> Identity:
     if source := fields["source"]:
         emits = tuple(Emission(**entry) for entry in source.pop("emits"))
         fields["source"] = Source(**source, emits=emits)
-    return Identity(**fields, description=description)
+    # The constructor of a frozen class with so many fields would be a large part of a small call.
+    identity = object.__new__(Identity)
+    vars(identity).update(fields, description=description)
+    return identity
 
 
 @dataclass(frozen=True)

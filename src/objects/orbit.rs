@@ -2,9 +2,9 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::{Point, bounds, neighbourhoods_of, sorted};
+use super::{Point, bounds};
 use crate::pattern::apgcode;
 use crate::rule::table::Table;
 use crate::{Rect, Rule};
@@ -114,15 +114,44 @@ pub fn relative_to_first_cell(cells: &[Point]) -> Vec<Point> {
     cells.iter().map(|(x, y)| (x - cells[0].0, y - cells[0].1)).collect()
 }
 
-/// Advances `cells` by one generation. The cost depends on their number, and not on their spread.
+/// Advances `cells`, which are sorted, by one generation. It goes down each column that has cells in or
+/// beside it, so the cost depends on the number of cells, and not on their spread.
 fn next_generation(cells: &[Point], table: Table) -> Vec<Point> {
-    let mut neighbourhoods = FxHashMap::<Point, usize>::default();
-    neighbourhoods.reserve(4 * cells.len());
-    for &cell in cells {
-        for (middle, bit) in neighbourhoods_of(cell) {
-            *neighbourhoods.entry(middle).or_default() |= bit;
+    let columns = Vec::from_iter(cells.chunk_by(|one, other| one.0 == other.0));
+    let (mut next, mut first_not_done) = (Vec::with_capacity(2 * cells.len()), i64::MIN);
+    for (index, column) in columns.iter().enumerate() {
+        for x in (column[0].0 - 1).max(first_not_done)..column[0].0 + 2 {
+            let column_at = |x| columns[index..].iter().take(3).copied().find(|it| it[0].0 == x);
+            let east_to_west = [x + 1, x, x - 1].map(|x| column_at(x).unwrap_or_default());
+            step_column(x, east_to_west, table, &mut next);
+        }
+        first_not_done = column[0].0 + 2;
+    }
+    next
+}
+
+/// Adds the next generation of column `x` to `next`, given the cells of the three columns round it.
+fn step_column(x: i64, mut east_to_west: [&[Point]; 3], table: Table, next: &mut Vec<Point>) {
+    // Each octal digit of the neighbourhood is a row, and the lowest digit is row `south`.
+    let (mut neighbourhood, mut south) = (0, 0);
+    loop {
+        if neighbourhood & 0o77 != 0 {
+            south += 1;
+        } else if let Some(top) =
+            east_to_west.iter().filter_map(|cells| cells.first()).map(|it| it.1).min()
+        {
+            south = top;
+        } else {
+            return;
+        }
+        neighbourhood = (neighbourhood & 0o77) << 3;
+        for (bit, cells) in east_to_west.iter_mut().enumerate() {
+            let is_alive = cells.first().is_some_and(|&(_, y)| y == south);
+            *cells = &cells[usize::from(is_alive)..];
+            neighbourhood |= usize::from(is_alive) << bit;
+        }
+        if table.get(neighbourhood) {
+            next.push((x, south - 1));
         }
     }
-    let alive = neighbourhoods.into_iter().filter(|&(_, neighbourhood)| table.get(neighbourhood));
-    sorted(alive.map(|(cell, _)| cell))
 }

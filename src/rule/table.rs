@@ -33,23 +33,44 @@ impl Table {
 
     /// Whether the table is the same however the neighbourhood is turned or flipped.
     pub fn is_isotropic(self) -> bool {
-        self.number().is_some() || self.in_every_orientation() == self
+        self.in_every_orientation() == self
     }
 
     /// A table that is true for every turned or flipped copy of each neighbourhood for which this
     /// table is true.
     pub fn in_every_orientation(self) -> Self {
-        // Each octal digit of a neighbourhood is a row.
-        let swapped = |cells: usize, low: usize, distance: u32| {
-            let high = low << distance;
-            cells & !(low | high) | (cells & low) << distance | (cells & high) >> distance
-        };
-        let with = |table: Self, moved: &dyn Fn(usize) -> usize| {
-            table | Self::from_fn(|it| table.get(moved(it)))
-        };
-        let mirrored = with(self, &|cells| swapped(cells, 0o111, 2));
-        let upturned = with(mirrored, &|cells| swapped(cells, 0o007, 6));
-        with(upturned, &|cells| swapped(swapped(cells, 0o042, 2), 0o004, 4))
+        let reflections = [
+            [(SE, SW), (E, W), (NE, NW)],
+            [(SE, NE), (S, N), (SW, NW)],
+            [(S, E), (W, N), (SW, NE)],
+        ];
+        reflections.into_iter().fold(self, |table, pairs| {
+            table | pairs.into_iter().fold(table, Self::with_cells_swapped)
+        })
+    }
+
+    /// The table in which two cells of the neighbourhood have changed places. `low` is less than `high`.
+    fn with_cells_swapped(self, (low, high): (usize, usize)) -> Self {
+        let distance = (high - low) as isize;
+        let differing = (self ^ self.shifted(distance)) & Self::of_cell(low) & !Self::of_cell(high);
+        self ^ differing ^ differing.shifted(-distance)
+    }
+
+    /// The table that is true if this one `cell` of the neighbourhood is alive.
+    fn of_cell(cell: usize) -> Self {
+        Self(match cell {
+            ..64 => [(u64::MAX / ((1 << cell) + 1)) << cell; 8],
+            _ => array::from_fn(|word| u64::from((64 * word) & cell != 0).wrapping_neg()),
+        })
+    }
+
+    /// The table whose entry n is this one's entry n + `distance`, or false if there is no such entry.
+    fn shifted(self, distance: isize) -> Self {
+        let word = |index: usize| u128::from(self.0.get(index).copied().unwrap_or(0));
+        Self(array::from_fn(|index| {
+            let first = index.wrapping_add_signed(distance >> 6);
+            ((word(first.wrapping_add(1)) << 64 | word(first)) >> (distance & 63)) as u64
+        }))
     }
 
     /// Whether the result depends on the north-west and south-east neighbours, but not on the
@@ -60,7 +81,7 @@ impl Table {
 
     /// Whether the result ever depends on this one `cell` of the neighbourhood.
     pub fn depends_on(self, cell: usize) -> bool {
-        (0..=ALL_NINE_CELLS).any(|it| self.get(it) != self.get(it ^ cell))
+        !((self ^ self.shifted(cell as isize)) & !Self::of_cell(cell)).is_empty()
     }
 
     pub fn life() -> Self {
