@@ -5,7 +5,7 @@ use std::mem;
 use super::{
     Cells, MAX_BYTES, MAX_COORDINATE, Strip, WordPosition, too_far_error, too_many_cells_error,
 };
-use crate::geometry::tile::plane_mask_of_state;
+use crate::geometry::tile::{ReadingOrderRow, plane_mask_of_state};
 use crate::{Error, Result};
 
 /// What a word that is not yet in a strip counts towards `MAX_BYTES`, with its position.
@@ -92,6 +92,20 @@ impl CellsBuilder {
         self.add_aligned_word((x >> 6) + 1, y, (shifted >> 64) as u64)
     }
 
+    /// Adds a row of a tile, whose first bit is at `x`. Tiles are never near `MAX_COORDINATE`.
+    pub fn add_tile_row(&mut self, x: i64, y: i64, [a, b, c, d]: ReadingOrderRow) -> Result<()> {
+        let joined = |low: u64, high: u64| {
+            ((u128::from(high) << 64 | u128::from(low)) << (x & 63) >> 64) as u64
+        };
+        let aligned = [joined(0, a), joined(a, b), joined(b, c), joined(c, d), joined(d, 0)];
+        for (column, word) in (x >> 6..).zip(aligned) {
+            if word != 0 {
+                self.insert_word(WordPosition { y, column }, word);
+            }
+        }
+        self.check_memory_limit(0)
+    }
+
     #[inline]
     fn add_aligned_word(&mut self, column: i64, y: i64, word: u64) -> Result<()> {
         if word == 0 {
@@ -106,6 +120,12 @@ impl CellsBuilder {
     }
 
     fn add_word_at_position(&mut self, position: WordPosition, word: u64) -> Result<()> {
+        self.insert_word(position, word);
+        self.check_memory_limit(0)
+    }
+
+    #[inline(always)]
+    fn insert_word(&mut self, position: WordPosition, word: u64) {
         let cells = &mut self.cells_in_reading_order;
         let last = cells.last_position();
         match (cells.strips.last_mut(), cells.words.last_mut()) {
@@ -122,7 +142,6 @@ impl CellsBuilder {
                 cells.words.push(word);
             }
         }
-        self.check_memory_limit(0)
     }
 
     /// Fails if the cells are too large, with `more_planes` of the same size as their own.

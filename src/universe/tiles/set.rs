@@ -160,11 +160,9 @@ pub(super) fn cells_of(parts: &[Clipped], area: Rect) -> Result<Cells> {
             for (tile, planes) in row_of_tiles {
                 let rows = planes.iter().map(|rows| rows[index]).enumerate();
                 for (plane, row) in rows.filter(|(_, row)| *row != Row::default()) {
-                    let columns = (i64::from(tile.x) - i64::from(HALO)..).step_by(64);
-                    let (builder, y) = (builder.plane(plane), i64::from(tile.y) + i64::from(y));
-                    columns
-                        .zip(tile::deinterleave(row))
-                        .try_for_each(|(x, word)| builder.add_word(x, y, word))?;
+                    let (x, y) =
+                        (i64::from(tile.x) - i64::from(HALO), i64::from(tile.y) + i64::from(y));
+                    builder.plane(plane).add_tile_row(x, y, tile::deinterleave(row))?;
                 }
             }
         }
