@@ -3,7 +3,9 @@
 use std::sync::{Mutex, MutexGuard};
 
 use gpulife::{BatchRules, Chances, Error, Packing, Theme, Updating};
-use numpy::{PyArray1, PyArray3, PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods};
+use numpy::{
+    PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray3, PyUntypedArrayMethods,
+};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
@@ -236,10 +238,17 @@ impl Batch {
         let (batch, packing) =
             (&mut *self.lock()?, if is_packed { Packing::Bits } else { Packing::Bytes });
         let updating = updating_from_tuple(&chances)?;
-        let frames = run_interruptibly(py, |stop| {
-            batch.record(generations, every, packing, updating, stop)
+        let length = batch.bytes_to_record(generations, every, packing).map_err(to_python_error)?;
+        // NumPy asks the system for huge pages, which are several times quicker to fill.
+        let frames: Array<u8> =
+            py.import("numpy")?.call_method1("empty", (length, "uint8"))?.cast_into()?;
+        let mut borrowed = frames.readwrite();
+        let bytes = borrowed.as_slice_mut()?;
+        run_interruptibly(py, |stop| {
+            batch.record_into(generations, every, packing, updating, bytes, stop)
         })?;
-        Ok(PyArray1::from_vec(py, frames))
+        drop(borrowed);
+        Ok(frames)
     }
 
     fn record_counts<'py>(

@@ -69,14 +69,33 @@ impl Batch {
         updating: Updating,
         stop: &AtomicBool,
     ) -> Result<Vec<u8>> {
-        let later_frames = generations
-            .checked_div(every)
-            .ok_or_else(|| invalid!("frames are at least 1 generation apart"))?;
+        let mut frames = try_zeroed_vec(self.bytes_to_record(generations, every, packing)?)?;
+        self.record_into(generations, every, packing, updating, &mut frames, stop).map(|()| frames)
+    }
+
+    /// How many bytes [`record`](Self::record) would return. It fails if they would not fit in memory.
+    pub fn bytes_to_record(&self, generations: u64, every: u64, packing: Packing) -> Result<usize> {
+        let board_bytes = self.recorded_bytes_per_board(generations, every, packing)?;
+        self.check_free_memory::<u8>(board_bytes).map(|()| self.board_count * board_bytes as usize)
+    }
+
+    /// Like [`record`](Self::record), into `frames`, which must have the length that
+    /// [`bytes_to_record`](Self::bytes_to_record) gives.
+    pub fn record_into(
+        &mut self,
+        generations: u64,
+        every: u64,
+        packing: Packing,
+        updating: Updating,
+        frames: &mut [u8],
+        stop: &AtomicBool,
+    ) -> Result<()> {
+        let board_bytes = self.recorded_bytes_per_board(generations, every, packing)?;
+        if board_bytes.checked_mul(self.board_count as u64) != Some(frames.len() as u64) {
+            return Err(invalid!("each board's frames need {board_bytes} bytes"));
+        }
         let (width, height) = (self.size().width() as usize, self.size().height() as usize);
-        let frame_bytes = height * if packing == Packing::Bits { width.div_ceil(8) } else { width };
-        let board_bytes = later_frames.saturating_add(1).saturating_mul(frame_bytes as u64);
-        let mut frames = self.allocate_per_board::<u8>(board_bytes)?;
-        let board_bytes = board_bytes as usize;
+        let (board_bytes, frame_bytes) = (board_bytes as usize, self.bytes_per_frame(packing));
         for start in (0..board_bytes).step_by(frame_bytes) {
             self.step(if start == 0 { 0 } else { every }, updating, stop)?;
             self.usable_store()?.visit_cell_words(|first, groups| {
@@ -93,8 +112,24 @@ impl Batch {
                 })
             })?;
         }
-        self.step(generations % every, updating, stop)?;
-        Ok(frames)
+        self.step(generations % every, updating, stop)
+    }
+
+    fn bytes_per_frame(&self, packing: Packing) -> usize {
+        let (width, height) = (self.size().width() as usize, self.size().height() as usize);
+        height * if packing == Packing::Bits { width.div_ceil(8) } else { width }
+    }
+
+    fn recorded_bytes_per_board(
+        &self,
+        generations: u64,
+        every: u64,
+        packing: Packing,
+    ) -> Result<u64> {
+        let later_frames = generations
+            .checked_div(every)
+            .ok_or_else(|| invalid!("frames are at least 1 generation apart"))?;
+        Ok(later_frames.saturating_add(1).saturating_mul(self.bytes_per_frame(packing) as u64))
     }
 
     /// Advances by `generations`, and counts each board's live cells and changed cells in every
