@@ -4,17 +4,16 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _native
 from ._arguments import checked_count, number_array, state_array
-from ._board_and_pattern import Pattern
+from ._board_and_pattern import Pattern, PatternLike
 from ._engine import Engine, open_engine
-
-_PatternSource: TypeAlias = Pattern | str | os.PathLike[str]
+from ._rules import Rule, rule_text
 
 
 class Outcome(Mapping[str, int]):
@@ -99,9 +98,9 @@ class Collisions:
 
 
 def census_each(
-    patterns: Iterable[_PatternSource | ArrayLike] | ArrayLike,
+    patterns: Iterable[PatternLike | ArrayLike] | ArrayLike,
     *,
-    rule: str | None = None,
+    rule: Rule | None = None,
     backend: str | Engine = "auto",
 ) -> list[Outcome]:
     """Runs each pattern alone in empty space until it settles, and gives their outcomes in order.
@@ -113,7 +112,7 @@ def census_each(
     >>> [str(outcome) for outcome in census_each(["4o!", "diehard", "pi-heptomino"])]
     ['beehive', 'nothing', '6 × block, 5 × blinker, 2 × pond']
     """  # noqa: RUF002
-    engine = open_engine(backend)
+    engine, rule = open_engine(backend), rule_text(rule)
     if hasattr(patterns, "__array__") and not isinstance(patterns, Pattern):
         states = state_array(number_array(np.asarray(patterns)))
         if states.ndim != 3:
@@ -134,11 +133,11 @@ def collide(
     gliders: int,
     count: int | None = None,
     *,
-    targets: _PatternSource | Iterable[_PatternSource] = (),
-    find: _PatternSource | None = None,
+    targets: PatternLike | Iterable[PatternLike] = (),
+    find: PatternLike | None = None,
     seed: int = 0,
     within: int = _native.COLLIDE_WITHIN,
-    rule: str | None = None,
+    rule: Rule | None = None,
     backend: str | Engine = "auto",
 ) -> Collisions:
     """Runs ``count`` random collisions of some gliders, as the command ``gpulife collide`` does.
@@ -150,6 +149,7 @@ def collide(
     >>> pairs.collisions, str(pairs.found[0].objects)
     (71, 'pond')
     """
+    rule = rule_text(rule)
     sources = [targets] if isinstance(targets, Pattern | str | os.PathLike) else targets
     cores = [_core_of(target, rule) for target in sources]
     used = _rule_for(cores, rule)

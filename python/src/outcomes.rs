@@ -7,7 +7,7 @@ use numpy::{PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use serde_json::json;
 
-use crate::calls::{run_interruptibly, to_python_error};
+use crate::calls::{run_interruptibly_on_thread, to_python_error};
 use crate::engine::Engine;
 use crate::pattern::Pattern;
 use crate::search::parse_open_board_rule;
@@ -50,7 +50,7 @@ pub fn census_of_patterns(
     rule: &str,
     is_rule_named: bool,
 ) -> PyResult<IndexedOutcomes> {
-    run_interruptibly(py, |stop| {
+    run_interruptibly_on_thread(py, |stop| {
         let rule = parse_open_board_rule(rule)?;
         let cells = patterns.iter().map(|it| cells_under(it.get(), rule, is_rule_named).cloned());
         Ok(indexed(&gpulife::census_each(&engine.0, rule, cells, stop)?))
@@ -75,7 +75,7 @@ pub fn census_of_boards(
         let live = occupied.flat_map(|(start, piece)| (start..).zip(piece)).filter(|it| *it.1 != 0);
         Cells::from_states(live.map(|(at, &state)| (at % width as i64, at / width as i64, state)))
     };
-    run_interruptibly(py, |stop| {
+    run_interruptibly_on_thread(py, |stop| {
         let rule = parse_open_board_rule(rule)?;
         Ok(indexed(&gpulife::census_each(&engine.0, rule, (0..count).map(cells), stop)?))
     })
@@ -100,7 +100,7 @@ pub fn collide(
     rule: (String, bool),
 ) -> PyResult<String> {
     let ((gliders, count, seed, within), (rule, is_rule_named)) = (numbers, rule);
-    run_interruptibly(py, |stop| {
+    run_interruptibly_on_thread(py, |stop| {
         let rule = parse_open_board_rule(&rule)?;
         let mut settings = CollisionSettings::new(gliders, rule);
         (settings.all, settings.seed, settings.within) = (count.is_none(), seed, within);

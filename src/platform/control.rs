@@ -23,7 +23,7 @@ thread_local! {
 /// Runs `work`, and calls `poll` each time that gpulife is about to look at a stop flag on this
 /// thread. `poll` may set that flag, so a program can stop long work without a second thread.
 ///
-/// A search and `identify_each` do their work on other threads, and may not call `poll`.
+/// Searches, collisions, `census_each` and `identify_each` do their work on other threads, and may not call `poll`.
 ///
 /// ```
 /// use std::sync::atomic::{AtomicBool, Ordering};
