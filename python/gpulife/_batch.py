@@ -305,7 +305,8 @@ class Batch:
     def _split_index(self, key: Any) -> tuple[NDArray[np.uintp], tuple[Any, ...]]:  # noqa: ANN401
         """The boards that ``key`` touches, and the index that picks its cells out of those."""
         indices, count = key if isinstance(key, tuple) else (key,), len(self)
-        first, rest = indices[0] if indices else ..., indices[1:]
+        first: Any = indices[0] if indices else ...
+        rest = indices[1:]
         if isinstance(first, slice):
             return np.arange(*first.indices(count)).astype(np.uintp), (slice(None), *rest)
         if type(first) is int or isinstance(first, np.integer):
@@ -314,10 +315,8 @@ class Batch:
             return np.array([int(first) % count], np.uintp), (0, *rest)
         if np.ndim(first) != 1:
             return np.arange(count, dtype=np.uintp), indices
-        boards, places = np.unique(
-            np.arange(count, dtype=np.uintp)[np.asarray(first) if len(first) else []],
-            return_inverse=True,
-        )
+        chosen = np.arange(count, dtype=np.uintp)[np.asarray(first) if len(first) else slice(0)]
+        boards, places = np.unique(chosen, return_inverse=True)
         return boards, (places, *rest)
 
 

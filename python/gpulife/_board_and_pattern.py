@@ -529,7 +529,7 @@ class Pattern:
 
     def _combined(self, left: PatternLike, operator: str, right: PatternLike) -> Pattern:
         if not isinstance(left, _PATTERN_TYPES) or not isinstance(right, _PATTERN_TYPES):
-            return NotImplemented  # type: ignore[no-any-return]
+            return NotImplemented
         one, other = _core_for(left, self._core), _core_for(right, self._core)
         return self._from_core(one.combined(operator, other))
 
