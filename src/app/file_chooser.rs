@@ -28,7 +28,7 @@ impl FileChooser {
                 FilePurpose::Save { .. } => {
                     save("Patterns", &Vec::from_iter(format::written_extensions()))
                 }
-                FilePurpose::Graph => save("CSV", &["csv"]),
+                FilePurpose::Graph => save("A plot or a table", &["svg", "csv"]),
                 FilePurpose::Export(export) => {
                     save(&export.extension().to_uppercase(), &[export.extension()])
                 }

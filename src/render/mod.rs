@@ -19,6 +19,8 @@ mod icon_atlas;
 pub mod image;
 mod labels;
 pub mod palette;
+mod plot;
+pub mod populations;
 mod raster;
 pub mod script;
 mod style;

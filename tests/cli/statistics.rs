@@ -60,3 +60,22 @@ fn rows_that_only_happen_to_end_just_before_the_board_are_not_carried_on() {
     folder.json("run 30.gpulife -g 10 --every 10 --stats s.csv");
     assert_eq!((folder.read("s.csv.old"), folder.read("s.csv").lines().count()), (first, 3));
 }
+
+#[test]
+fn a_plot_has_the_populations_and_a_resumed_one_keeps_the_earlier_ones() {
+    let folder = Folder::new();
+    // The population is the last line in the file, and each of its points is an x and a y.
+    let heights = |name: &str| {
+        let svg = folder.read(name);
+        let points = svg.rsplit("points=\"").next().unwrap().split('"').next().unwrap();
+        let height = |point: &str| -point.split_once(',').unwrap().1.parse::<i32>().unwrap();
+        Vec::from_iter(points.split_whitespace().map(height))
+    };
+    folder.json("run r-pentomino -g 2 --stats a.csv --stats a.svg -o a.gpulife");
+    folder.json("run a.gpulife -g 2 --stats a.csv --stats a.svg");
+    let [five, six, seven, nine, eight] = heights("a.svg")[..] else { panic!("not five points") };
+    assert!([five, six, seven, eight, nine].is_sorted_by(|a, b| a < b));
+    folder.json("run block -g 1e9 --stats b.svg");
+    assert!((1000..=2000).contains(&heights("b.svg").len()));
+    folder.run("run block -g 1 --stats a.csv --stats b.csv").code(2);
+}

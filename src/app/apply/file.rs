@@ -112,7 +112,10 @@ pub fn apply(model: &mut Model, action: FileAction) {
                 }
             }
         }
-        FileAction::UsePath(FilePurpose::Graph, path) => model.send(Command::ExportGraph(path)),
+        FileAction::UsePath(FilePurpose::Graph, path) => {
+            let is_log_scale = state.settings.has_log_scale;
+            model.send(Command::ExportGraph { path, is_log_scale })
+        }
         FileAction::UsePath(FilePurpose::Export(export), path) => {
             model.send(Command::Export(path, export))
         }
@@ -149,7 +152,7 @@ fn suggested_path(status: &Status, purpose: &FilePurpose) -> PathBuf {
         }
         FilePurpose::Save { .. } if Format::of_path(file).is_ok() => file.to_owned(),
         FilePurpose::Save { .. } => file.with_extension("rle"),
-        FilePurpose::Graph => file.with_extension("csv"),
+        FilePurpose::Graph => file.with_extension("svg"),
         FilePurpose::Export(export) => file.with_extension(export.extension()),
     }
 }

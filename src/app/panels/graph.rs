@@ -4,10 +4,10 @@ use egui::{Align, Layout, Ui};
 use egui_plot::{AxisHints, GridMark, HoverPosition, Line, LineStyle, Plot, Points};
 
 use crate::app::action::{Actions, FileAction, FilePurpose, ViewAction};
-use crate::app::simulation::Populations;
 use crate::app::state::State;
 use crate::app::theme;
 use crate::platform::numbers;
+use crate::render::populations::Populations;
 
 /// The width that each label on the generation axis needs, in points.
 const GENERATION_LABEL_WIDTH: f32 = 130.0;

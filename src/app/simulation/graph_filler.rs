@@ -5,10 +5,10 @@
 //! has a gap, and counts it at even intervals.
 
 use super::document::Document;
-use super::populations::{MAX_POINTS, Populations};
 use crate::board::Saved;
 use crate::platform::control::Control;
 use crate::platform::threads::Task;
+use crate::render::populations::{MAX_POINTS, Populations};
 use crate::run::Runner;
 use crate::{Board, Engine, Result};
 

@@ -8,7 +8,6 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::change::Change;
-use super::populations::Populations;
 use super::record::{Place, Record};
 use super::selection::Selection;
 use super::timeline::Timeline;
@@ -17,6 +16,7 @@ use crate::board::Saved;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
 use crate::platform::threads;
+use crate::render::populations::Populations;
 use crate::run::Runner;
 use crate::{Board, Engine, Error, Result, invalid};
 

@@ -9,12 +9,12 @@ use super::clock::{Speed, StepSize};
 use super::cycle_detector::Periodicity;
 use super::edits::UserEdit;
 use super::export::Export;
-use super::populations::Populations;
 use super::recovery::AbandonedCopy;
 use super::selection::SelectionEdit;
 use crate::app::link::Link;
 use crate::board::setup::Setup;
 use crate::pattern::RuleFinder;
+use crate::render::populations::Populations;
 use crate::render::script::Script;
 use crate::render::view::{DensityMap, VisibleRegion};
 use crate::{Cells, Census, Edge, Engine, Identity, Notes, Rect, Result, Rule, Size};
@@ -44,7 +44,11 @@ pub enum Command {
     KeepPart(PathBuf),
     /// Asks for the board's part of a link. The answer is `Event::Shared`.
     Share,
-    ExportGraph(PathBuf),
+    /// Saves the graph as a plot if the name ends in `.svg`, and otherwise as CSV.
+    ExportGraph {
+        path: PathBuf,
+        is_log_scale: bool,
+    },
     Export(PathBuf, Box<Export>),
     StopFilming,
 

@@ -23,7 +23,6 @@ mod messages;
 mod model_tests;
 mod open_save;
 mod paste;
-mod populations;
 mod record;
 mod recovery;
 #[cfg(test)]
@@ -59,7 +58,6 @@ pub use long_work::WorkProgress;
 use messages::Mailbox;
 pub use messages::{Command, Event, RuleChoice, SavedPart, Status, ViewRequest};
 pub use paste::{PasteMode, landing_places};
-pub use populations::Populations;
 use recovery::LockedFolder;
 pub use recovery::{AbandonedCopy, CopySummary};
 use reporter::Reporter;

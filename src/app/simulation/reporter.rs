@@ -7,10 +7,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::document::Document;
 use super::messages::{Event, Mailbox, Status, ViewRequest};
-use super::populations::Populations;
 use crate::app::aiming;
 use crate::backend::gpu::Gpu;
 use crate::platform::clock::{Duration, Instant};
+use crate::render::populations::Populations;
 use crate::render::view::{DensityMap, DensityPainter, VisibleRegion};
 use crate::{Board, Cells, Error, Rect, Result};
 

@@ -6,9 +6,9 @@
 
 use std::sync::Arc;
 
-use super::populations::Populations;
 use crate::board::Saved;
 use crate::platform::clock::{Duration, Instant};
+use crate::render::populations::Populations;
 use crate::{Board, Result};
 
 /// The board is stepped for at least this long between one copy and the next.

@@ -150,6 +150,10 @@ fn the_graph_has_a_log_scale_tells_its_values_and_is_exported() {
     window.wait_for_text("Exported");
     let text = std::fs::read_to_string(window.path("growth.csv")).unwrap();
     assert_eq!(text, "generation,population\n0,5\n1,6\n2,7\n");
+    window.act(FileAction::UsePath(FilePurpose::Graph, window.path("growth.svg")));
+    window.wait_for_text("growth.svg");
+    let plot = std::fs::read_to_string(window.path("growth.svg")).unwrap();
+    assert!(plot.starts_with("<svg") && plot.contains("Population"));
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod checkpoint;
 mod films;
 mod options;
 mod picture_options;
+mod plot;
 mod statistics;
 
 use std::io;
@@ -21,6 +22,7 @@ use super::console::{self, cannot_write_message};
 use crate::pattern::Header;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
+use crate::render::populations::MAX_POINTS;
 use crate::render::{PictureStyle, image};
 use crate::{Board, Error, Format, Notes};
 use board_file::BoardFile;
@@ -28,6 +30,7 @@ use checkpoint::Checkpoint;
 use films::Films;
 use options::OutputKind;
 pub use options::OutputOptions;
+use plot::PlotFile;
 use statistics::StatisticsFile;
 
 /// All the output files of one run.
@@ -37,6 +40,7 @@ pub struct Outputs<'a> {
     picture_style: PictureStyle,
     checkpoint: Option<Checkpoint<'a>>,
     statistics: Option<StatisticsFile<'a>>,
+    plot: Option<PlotFile<'a>>,
     films: Films<'a>,
     /// The number of generations between rows of statistics, or `None` if there are none.
     generations_between_rows: Option<u64>,
@@ -63,15 +67,26 @@ impl<'a> Outputs<'a> {
     ) -> Result<Self> {
         let films = Films::new(options, board, &picture_style, target)?;
         let given_every = options.every.map(NonZeroU64::get);
-        let generations_between_rows = options.stats.as_ref().map(|_| given_every.unwrap_or(1));
+        let [table, plot] = options.table_and_plot();
+        // A plot has room for only so many points, so alone it need not measure every generation.
+        let plot_every = target.map_or(1, |target| {
+            (target - board.generation()).div_ceil(MAX_POINTS as u64 - 2).max(1)
+        });
+        let usual_every = table.map(|_| 1).or(plot.map(|_| plot_every));
+        let generations_between_rows = usual_every.map(|usual| given_every.unwrap_or(usual));
         let checkpoint = |path| {
             Checkpoint::new(BoardFile::for_checkpoint(path, board, input), given_every, board)
         };
         let statistics = |path| StatisticsFile::start(path, board, input);
         let checkpoint = options.checkpoint.as_deref().map(checkpoint);
+        let statistics = table.map(statistics).transpose()?;
+        let plot = plot.map(|path| {
+            PlotFile::new(path, statistics.iter().flat_map(StatisticsFile::earlier_populations))
+        });
         Ok(Self {
             checkpoint,
-            statistics: options.stats.as_deref().map(statistics).transpose()?,
+            statistics,
+            plot,
             options,
             notes,
             picture_style,
@@ -130,6 +145,7 @@ impl<'a> Outputs<'a> {
         let mut results = vec![self.add_row(board)];
         results.extend(self.other_failures.drain(..).map(Err));
         results.extend(self.statistics.as_mut().map(StatisticsFile::finish));
+        results.extend(self.plot.as_mut().map(PlotFile::save));
         results.push(self.save_checkpoint(board));
         let header = self.header(board);
         for path in &self.options.output {
@@ -149,7 +165,8 @@ impl<'a> Outputs<'a> {
 
     /// Saves the statistics so far. This takes the place of `finish` when the board has been lost.
     pub fn finish_without_board(mut self) -> Result<()> {
-        self.statistics.as_mut().map_or(Ok(()), StatisticsFile::finish)
+        let table = self.statistics.as_mut().map_or(Ok(()), StatisticsFile::finish);
+        table.and(self.plot.as_mut().map_or(Ok(()), PlotFile::save))
     }
 
     /// Prints the board as RLE. If that fails, it saves a rescue snapshot in the current folder.
@@ -167,6 +184,7 @@ impl<'a> Outputs<'a> {
         if self.last_row_generation.replace(board.generation()) == Some(board.generation()) {
             return Ok(());
         }
+        self.plot.as_mut().map_or(Ok(()), |plot| plot.add_point(board))?;
         self.statistics.as_mut().map_or(Ok(()), |statistics| statistics.add_row(board))
     }
 

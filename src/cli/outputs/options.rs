@@ -5,6 +5,7 @@ use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use itertools::Itertools;
 
 use super::board_file::BoardFile;
 use super::picture_options::PictureOptions;
@@ -14,6 +15,7 @@ use crate::pattern::format;
 use crate::platform::atomic_file::{self, AtomicFile};
 use crate::platform::numbers;
 use crate::render::film::FilmFormat;
+use crate::render::populations::Populations;
 use crate::{Board, Format, Notes, PictureStyle};
 
 fn output_help() -> String {
@@ -29,9 +31,9 @@ pub struct OutputOptions {
     #[arg(short, long, value_name = "FILE", help = output_help())]
     pub(super) output: Vec<PathBuf>,
 
-    /// Record generation, population, bounds and hash as CSV
+    /// Record generation, population, bounds and hash as CSV, or plot the population in FILE.svg. Give it twice for both
     #[arg(long, value_name = "FILE")]
-    pub(super) stats: Option<PathBuf>,
+    pub(super) stats: Vec<PathBuf>,
 
     /// Keep a snapshot up to date, to resume from
     #[arg(long, value_name = "FILE")]
@@ -67,7 +69,7 @@ impl OutputKind {
 
 impl OutputOptions {
     pub fn has_any_output(&self) -> bool {
-        self.writes_cells() || self.stats.is_some()
+        self.writes_cells() || !self.stats.is_empty()
     }
 
     pub fn warn_of_formats_too_small_for(&self, board: &Board) {
@@ -122,6 +124,12 @@ impl OutputOptions {
         })
     }
 
+    /// The CSV file of `--stats`, and its plot.
+    pub(super) fn table_and_plot(&self) -> [Option<&Path>; 2] {
+        let paths = || self.stats.iter().map(PathBuf::as_path);
+        [false, true].map(|is_plot| paths().find(|path| Populations::is_plot(path) == is_plot))
+    }
+
     pub(super) fn films(&self) -> impl Iterator<Item = (&Path, FilmFormat)> {
         self.output.iter().filter_map(|path| Some((path.as_path(), FilmFormat::of(path)?)))
     }
@@ -137,7 +145,7 @@ impl OutputOptions {
 
     /// Describes the first mistake in how the options are combined, if there is one.
     fn usage_mistake(&self, style: JsonFlag, input: Option<&Path>) -> Option<String> {
-        let (stats, checkpoint) = (self.stats.as_deref(), self.checkpoint.as_deref());
+        let checkpoint = self.checkpoint.as_deref();
         let has_other_use = |path| {
             let target = |path| atomic_file::target(path).ok();
             OutputKind::of(path).is_some()
@@ -146,7 +154,7 @@ impl OutputOptions {
         let can_resume =
             |kind| matches!(kind, OutputKind::Pattern(format) if format.writer().can_resume);
         let has_film = self.films().next().is_some();
-        let uses_every = stats.or(checkpoint).is_some() || has_film;
+        let uses_every = !self.stats.is_empty() || checkpoint.is_some() || has_film;
 
         if let Some(path) = self.output.iter().find(|path| OutputKind::of(path).is_none()) {
             let formats = format::written_extensions_in_words()
@@ -160,7 +168,16 @@ impl OutputOptions {
             Some("picture options need -o FILE.png or -o FILE.gif".to_owned())
         } else if self.pictures.has_any_for_films() && !has_film {
             Some("--end-view and --film-from need -o FILE.gif, .mp4 or .webm".to_owned())
-        } else if stats.is_some_and(has_other_use) {
+        } else if self
+            .stats
+            .iter()
+            .map(|path| Populations::is_plot(path))
+            .duplicates()
+            .next()
+            .is_some()
+        {
+            Some("--stats takes at most one CSV file and one .svg file".to_owned())
+        } else if self.stats.iter().map(PathBuf::as_path).any(has_other_use) {
             Some("--stats needs a file of its own, such as growth.csv".to_owned())
         } else if !checkpoint.and_then(OutputKind::of).is_none_or(can_resume) {
             Some("--checkpoint needs a file to resume from, such as night.gpulife".to_owned())

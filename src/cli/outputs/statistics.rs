@@ -28,6 +28,8 @@ pub struct StatisticsFile<'a> {
     has_replaced_old_file: bool,
     /// The file's length in bytes, to the end of the last whole row.
     bytes_in_whole_rows: u64,
+    /// How many rows were kept from the old file.
+    kept_rows: usize,
     /// The last few rows, which are stored in snapshots. A resumed run compares them with the CSV
     /// file, to be sure that the file is its own even if the file's final rows were lost.
     pub recent_rows: Vec<String>,
@@ -54,10 +56,19 @@ impl<'a> StatisticsFile<'a> {
                 file,
                 has_replaced_old_file: false,
                 bytes_in_whole_rows,
+                kept_rows: kept,
                 recent_rows,
             })
         };
         start().with_context(|| cannot_write_message(path))
+    }
+
+    /// The generation and population in each row that a resumed run has kept.
+    pub fn earlier_populations(&self) -> impl Iterator<Item = (u64, u128)> {
+        lines_of(self.path).skip(1).take(self.kept_rows).filter_map(|row| {
+            let mut fields = row.split(',');
+            Some((fields.next()?.parse().ok()?, fields.next()?.parse().ok()?))
+        })
     }
 
     /// Appends the row for the board's generation. Rows are not buffered, so a failure loses only

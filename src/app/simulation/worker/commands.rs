@@ -17,6 +17,7 @@ use crate::platform::control::Control;
 use crate::platform::threads::Task;
 use crate::platform::wording;
 use crate::render::image;
+use crate::render::populations::Populations;
 use crate::{Engine, Result, invalid};
 
 impl SimulationWorker {
@@ -45,7 +46,7 @@ impl SimulationWorker {
                 Command::Open { .. }
                 | Command::Save(..)
                 | Command::Export(..)
-                | Command::ExportGraph(_) => Event::FileFailed,
+                | Command::ExportGraph { .. } => Event::FileFailed,
                 _ => Event::Failed,
             };
             if let Err(error) = self.execute(command) {
@@ -125,9 +126,15 @@ impl SimulationWorker {
                     document.keep_part(&path).map_err(|it| it.context("cannot keep the part"))?;
                 events.push(Event::PartKept(name));
             }
-            Command::ExportGraph(path) => {
+            Command::ExportGraph { path, is_log_scale } => {
                 let path = with_default_extension(path, "csv")?;
-                let saved = self.reporter.populations(document).save_csv(&path);
+                let populations = self.reporter.populations(document);
+                let saved = match Populations::is_plot(&path) {
+                    true => populations
+                        .draft_plot(&path, is_log_scale)
+                        .and_then(|mut it| Ok(it.commit()?)),
+                    false => populations.save_csv(&path),
+                };
                 self.reporter.events.push(export_notice(&path, saved)?);
             }
             Command::Export(path, export) => self.export(path, *export)?,

@@ -1,8 +1,9 @@
-//! The population at each generation that the window has shown, for the graph.
+//! The population through a run, for the window's graph and for plots.
 
 use std::io::Write;
 use std::path::Path;
 
+use super::plot;
 use crate::Result;
 use crate::platform::atomic_file::AtomicFile;
 
@@ -63,6 +64,17 @@ impl Populations {
     pub fn nearest(&self, generation: f64) -> Option<(u64, u128)> {
         let distance = |point: &(u64, u128)| (point.0 as f64 - generation).abs();
         self.0.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// Whether `path` names a plot, and not a table.
+    pub fn is_plot(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
+    }
+
+    /// Writes an SVG plot to a draft of the file at `path`, for the caller to commit.
+    pub fn draft_plot(&self, path: &Path, is_log_scale: bool) -> Result<AtomicFile> {
+        let mut file = AtomicFile::create(path)?;
+        plot::write_svg(self, is_log_scale, &mut file).map(|()| file)
     }
 
     pub fn save_csv(&self, path: &Path) -> Result<()> {

@@ -1,0 +1,77 @@
+//! Draws the population of a run as an SVG plot.
+
+use std::io::{self, Write};
+
+use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
+use plotters::prelude::*;
+
+use super::populations::Populations;
+use crate::Result;
+use crate::platform::numbers;
+
+const SIZE_PIXELS: (u32, u32) = (900, 450);
+const LINE_COLOUR: RGBColor = RGBColor(20, 130, 70);
+const GRID_COLOUR: RGBColor = RGBColor(225, 225, 225);
+/// The vertical axis goes to this multiple of the highest population.
+const HEADROOM: f64 = 1.05;
+
+pub fn write_svg(populations: &Populations, is_log_scale: bool, mut out: impl Write) -> Result<()> {
+    let highest = populations.0.iter().map(|point| point.1 as f64).fold(10.0, f64::max);
+    let svg = match is_log_scale {
+        true => draw(populations, 1.0, (1.0..highest.powf(HEADROOM)).log_scale()),
+        false => draw(populations, 0.0, 0.0..highest * HEADROOM),
+    };
+    Ok(out.write_all(svg.map_err(io::Error::other)?.as_bytes())?)
+}
+
+/// `lowest` is the population at the bottom of `vertical_axis`.
+fn draw<Axis>(
+    populations: &Populations,
+    lowest: f64,
+    vertical_axis: Axis,
+) -> Result<String, DrawingAreaErrorKind<io::Error>>
+where
+    Axis: AsRangedCoord<Value = f64, CoordDescType: ValueFormatter<f64>>,
+{
+    let [first, last] =
+        [populations.0.first(), populations.0.last()].map(|it| it.map_or(0, |it| it.0));
+    // A shorter axis would have marks between generations, or too close for an `f64` to tell apart.
+    let generations = first as f64..(last as f64).max(first as f64 * (1.0 + 1e-9) + 10.0);
+    let mut svg = String::new();
+    let page = SVGBackend::with_string(&mut svg, SIZE_PIXELS).into_drawing_area();
+    page.fill(&WHITE)?;
+    let mut chart = ChartBuilder::on(&page)
+        .margin(20)
+        .margin_right(45)
+        .x_label_area_size(45)
+        .y_label_area_size(80)
+        .build_cartesian_2d(generations, vertical_axis)?;
+    chart
+        .configure_mesh()
+        .x_desc("Generation")
+        .y_desc("Population")
+        .x_labels(8)
+        .max_light_lines(1)
+        .light_line_style(TRANSPARENT)
+        .bold_line_style(GRID_COLOUR)
+        .label_style(("sans-serif", 17))
+        .x_label_formatter(&|&generation| short_number(generation))
+        .y_label_formatter(&|&population| short_number(population))
+        .draw()?;
+    let points = populations
+        .0
+        .iter()
+        .map(|&(generation, population)| (generation as f64, lowest.max(population as f64)));
+    chart.draw_series(LineSeries::new(points, LINE_COLOUR.stroke_width(2)))?;
+    page.present()?;
+    drop((chart, page));
+    Ok(svg)
+}
+
+fn short_number(number: f64) -> String {
+    if number < 1e7 {
+        numbers::count(number.round() as u64)
+    } else {
+        format!("{:e}", number as f32)
+    }
+}
