@@ -32,7 +32,7 @@ impl Scene {
         let header = Header { generation: self.generation, ..Header::default() };
         let overrides =
             Overrides { size: Some(self.size), edge: Some(self.edge), rule: Some(self.rule) };
-        let engine = Engine::cpu().with_memory_limit(MAX_MEMORY);
+        let engine = Engine::auto_with_gpu(None).with_memory_limit(MAX_MEMORY);
         let mut board = Board::with_pattern(
             &engine,
             Pattern::new(header, Cells::clone(&self.cells)),
@@ -66,10 +66,10 @@ pub fn run_alone(scene: &Scene, control: Control) -> Result<Forecast> {
 
 fn destroys_part(scene: &Scene, control: Control) -> Result<bool> {
     let Some(UserEdit::Paste { cells, area, .. }) = &scene.edit else { return Ok(false) };
-    if part_input::input_of(cells, scene.rule).is_none() || !scene.size.rect().contains(*area) {
+    let (mut board, part) = (scene.board()?, cells.moved(area.x, area.y)?);
+    if part_input::input_of(cells, scene.rule).is_none() || !board.rect().contains(*area) {
         return Ok(false);
     }
-    let (mut board, part) = (scene.board()?, cells.moved(area.x, area.y)?);
     // A part that works is out of shape for a while after each glider.
     for generation in GENERATIONS_TO_FIND_PART_WHOLE {
         Runner::new(&mut board, control).run_to(generation)?;

@@ -1,11 +1,12 @@
 //! Tests of the paths of ships, and of the inputs of parts.
 
+use super::forecast::{Scene, run_on_board};
 use super::part_input::input_of;
 use super::ship_path::{ShipPath, of_lone_ship, of_small_ships};
 use crate::pattern::Orientation;
 use crate::platform::control::Control;
 use crate::testing::{all_cells, board, cells, turned};
-use crate::{Board, Cells, Engine, Rule};
+use crate::{Board, Cells, Edge, Engine, Rule, Size};
 
 fn life_board(cells: Cells) -> Board {
     Board::open_board_with(&Engine::cpu(), Rule::default(), 0, cells).unwrap()
@@ -43,6 +44,15 @@ fn a_glider_stays_on_its_lane_in_every_phase_and_is_shifted_onto_another() {
             assert_eq!(shift.0.abs() + shift.1.abs(), aside.abs());
         }
     }
+}
+
+#[test]
+fn a_ship_has_its_path_where_only_hashlife_holds_cells() {
+    let (cells, rule) = (cells("glider").shifted(1 << 60, 0).unwrap().into(), Rule::default());
+    let scene =
+        Scene { size: Size::OPEN, edge: Edge::Torus, rule, generation: 0, cells, edit: None };
+    let [path] = run_on_board(&scene, Control::NONE).unwrap().paths[..] else { panic!() };
+    assert_eq!((path.cell.0 >> 3, path.direction), (1 << 57, (1, 1)));
 }
 
 #[test]
