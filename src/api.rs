@@ -12,7 +12,7 @@ use crate::{
 };
 
 impl Pattern {
-    /// What its cells become on the open board. Setting `stop` ends it with [`Error::Cancelled`].
+    /// What its cells become on the unbounded board. Setting `stop` ends it with [`Error::Cancelled`].
     /// It fails if the pattern's file names a bounded surface, which only a [`Board`] can run.
     ///
     /// ```
@@ -26,7 +26,7 @@ impl Pattern {
             && size != Size::OPEN
         {
             return Err(invalid!(
-                "a pattern advances on the open board, and this one is for a {size} board with {edge} edges; put it on a Board"
+                "a pattern advances on the unbounded board, and this one is for a {size} board with {edge} edges; put it on a Board"
             ));
         }
         let (rule, phase) = (self.rule(), self.phase());

@@ -73,10 +73,10 @@ pub enum Error {
         edge: Edge,
     },
 
-    /// The pattern has reached the border of the open board, or the end of another side of 2^30
+    /// The pattern has reached the border of the unbounded board, or the end of another side of 2^30
     /// cells. The board is whole, at the last generation that is sure to be right.
     #[error(
-        "the pattern has reached the border of the open board, which is 2^61 cells from the middle on HashLife, and 2^29 on other engines or along a single endless side"
+        "the pattern has reached the border of the unbounded board, which is 2^61 cells from the middle on HashLife, and 2^29 on other engines or along a single endless side"
     )]
     ReachedBorder,
 

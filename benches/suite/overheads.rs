@@ -1,4 +1,4 @@
-//! Measures the cost of tracking which tiles sleep, of the open board, and of watching for a period.
+//! Measures the cost of tracking which tiles sleep, of the unbounded board, and of watching for a period.
 //! Each is timed beside a run that does without it. It also times the exchange of a split board's rims.
 
 use std::sync::atomic::AtomicBool;

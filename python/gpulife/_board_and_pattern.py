@@ -39,12 +39,12 @@ class Board(Grid):
     """A grid of cells that steps under a rule. Only its live parts take memory or time.
 
     ``board[y, x]`` reads and writes cells, with positions or slices. A board with a size is indexed
-    as its array is, from the top-left. The open board, which has none, is indexed from its middle,
-    so there a negative position is above or to the left.
+    as its array is, from the top-left. The unbounded board, which has none, is indexed from its
+    middle, so there a negative position is above or to the left.
 
     Every constructor takes these keywords, which override the settings in a pattern's file:
 
-    - ``size``: a side, or ``(width, height)``. Without one, it is the open board.
+    - ``size``: a side, or ``(width, height)``. Without one, it is the unbounded board.
     - ``edge``: ``torus`` (the default), ``dead``, ``mirror``, ``klein`` and so on.
     - ``rule``: such as ``B36/S23``, ``BriansBrain``, a ``.rule`` file or a `rule_number`. The
       default is Life. A suffix such as ``:T80,60`` gives the size and edge, and must agree with any
@@ -54,8 +54,9 @@ class Board(Grid):
     Two boards are equal if they have the same size and the same cells. A board cannot be a key.
 
     Under a rule with B0, a board with a size gives the true cells in its arrays and counts. With
-    dead edges it refuses them, since what lies beyond its edge comes alive; use a `Batch`. The open
-    board, patterns, pictures and `hash` have the cells that differ from empty space, as in Golly.
+    dead edges it refuses them, since what lies beyond its edge comes alive; use a `Batch`. The
+    unbounded board, patterns, pictures and `hash` have the cells that differ from empty space, as
+    in Golly.
     """
 
     _backend: str | Engine
@@ -144,7 +145,7 @@ class Board(Grid):
     ) -> Board:
         """A board of the array's shape, indexed ``[y, x]``. The values are bools or states.
 
-        With ``unbounded`` it is the open board instead, with the array's top-left at (0, 0).
+        With ``unbounded`` it is the unbounded board instead, with the array's top-left at (0, 0).
         Under a two-state rule, an array of only 0 and 255 is a picture whose live cells are white.
         """
         array = cell_array(cells)
@@ -328,7 +329,7 @@ class Board(Grid):
 
 
 class Pattern:
-    """Cells on the open board, with a rule. It never changes: each method gives a new one.
+    """Cells on the unbounded board, with a rule. It never changes: each method gives a new one.
 
     ``|``, ``&``, ``^`` and ``-`` combine two as they do sets, and the left one's states win.
     They must have the same rule and `phase`. Patterns are equal if they also have the same cells in
@@ -464,7 +465,7 @@ class Pattern:
         return array
 
     def to_board(self, backend: str | Engine = "auto") -> Board:
-        """The open board, with these cells. For a board with a size, use `Board.place`."""
+        """The unbounded board, with these cells. For a board with a size, use `Board.place`."""
         return Board.open(self, backend=backend)
 
     def __or__(self, other: PatternLike) -> Pattern:

@@ -31,7 +31,7 @@ class Grid:
 
     @property
     def width(self) -> int:
-        """The width in cells. The open board gives 2^30, though its cells can go much further."""
+        """The width in cells. The unbounded board gives 2^30, though its cells can go further."""
         return self._core.size()[0]
 
     @property
@@ -49,7 +49,7 @@ class Grid:
         """A new ``uint8`` array of states, indexed ``[y, x]``.
 
         ``region`` is ``(x, y, width, height)``. Any part of it that is off the board is 0. The
-        default is the whole board, or the open board's bounding box.
+        default is the whole board, or the unbounded board's bounding box.
         """
         rect = self._region(region)
         array = np.empty((rect.height, rect.width), np.uint8)

@@ -62,7 +62,9 @@ def _positions_on_axis(index: Index, axis: range, is_open: bool) -> int | range:
     if not is_open:
         return axis[index]
     if index.start is None or index.stop is None:
-        raise IndexError("on the open board, y and x each need a position, or a start and a stop")
+        raise IndexError(
+            "on the unbounded board, y and x each need a position, or a start and a stop"
+        )
     positions = range(index.start, index.stop, 1 if index.step is None else index.step)
     if positions and not (positions[0] in axis and positions[-1] in axis):
         raise IndexError(f"the slice leaves the board, which is from {axis[0]} to {axis[-1]}")

@@ -1,4 +1,4 @@
-//! The native half of Python's `Pattern`: cells on the open board that never change.
+//! The native half of Python's `Pattern`: cells on the unbounded board that never change.
 
 use std::path::PathBuf;
 

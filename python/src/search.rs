@@ -47,13 +47,13 @@ pub fn search_own(
     })
 }
 
-/// Parses a rule as `--rule` does, so `text` may also name a rule file. The rule is for the open
+/// Parses a rule as `--rule` does, so `text` may also name a rule file. The rule is for the unbounded
 /// board, so it fails if a suffix names another.
 pub fn parse_open_board_rule(text: &str) -> gpulife::Result<Rule> {
     let Overrides { rule, size, .. } = Setup::default().with_rule(text)?.overrides;
     if size.is_some_and(|size| size != Size::OPEN) {
         return Err(Error::Invalid(format!(
-            "patterns and searches run on the open board, but the suffix of {text} asks for another; use a Board"
+            "patterns and searches run on the unbounded board, but the suffix of {text} asks for another; use a Board"
         )));
     }
     Ok(rule.unwrap_or_default())

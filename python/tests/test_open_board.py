@@ -1,4 +1,4 @@
-"""The open board, far beyond the middle that the tile engines hold."""
+"""The unbounded board, far beyond the middle that the tile engines hold."""
 
 import pickle
 from pathlib import Path

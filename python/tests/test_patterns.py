@@ -79,7 +79,7 @@ def test_a_pattern_refuses_a_bounded_surface(tmp_path):
         lambda: Pattern("x = 3, y = 1, rule = B3/S23:P8,8\n3o!"),
         lambda: gpulife.search(1, "k_test", rule="B3/S23:T8,8"),
     ]:
-        with pytest.raises(ValueError, match="open board"):
+        with pytest.raises(ValueError, match="unbounded board"):
             make()
     np.save(tmp_path / "a.npy", GLIDER.to_array())
     assert Pattern(tmp_path / "a.npy").normalised() == GLIDER == Pattern("glider", rule="Life:T0,0")

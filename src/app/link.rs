@@ -40,7 +40,7 @@ pub struct Link {
     pub tracking: Option<Tracking>,
     /// The point of the board that is in the middle of the view.
     pub centre: [f64; 2],
-    /// The cell that `centre` is counted from, if the view is far out on the open board.
+    /// The cell that `centre` is counted from, if the view is far out on the unbounded board.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub anchor: Option<(i64, i64)>,
     /// The side of a cell on the screen, in egui's points.

@@ -1,6 +1,6 @@
-//! Stops a batch before its pattern could cross the border of the open board.
+//! Stops a batch before its pattern could cross the border of the unbounded board.
 //!
-//! HashLife holds all of the open board, 2^62 cells a side. The other engines hold only its middle,
+//! HashLife holds all of the unbounded board, 2^62 cells a side. The other engines hold only its middle,
 //! 2^30 cells a side, so under `auto` the chooser answers their border by moving to HashLife. A
 //! single side of 2^30 cells also stands for an endless one, and has a border on every engine.
 //!
@@ -38,7 +38,7 @@ impl Board {
 
     /// How many of `most` generations are sure to be right on this engine. It fails if none is.
     pub(super) fn generations_before_border(&mut self, most: u64) -> Result<u64> {
-        // A user who gives the open board dead or mirrored edges means them to be reached.
+        // A user who gives the unbounded board dead or mirrored edges means them to be reached.
         let has_walls = self.size == Size::OPEN && self.edge != Edge::Torus;
         if self.universe.is_known_to_repeat() || has_walls || !self.size.has_endless_side() {
             return Ok(most);

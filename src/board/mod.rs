@@ -104,7 +104,7 @@ impl Board {
     }
 
     /// Every position at which it can have a cell. That is the rectangle of its size, except on the
-    /// [open board](Size::OPEN), where it is 2^62 cells a side.
+    /// [unbounded board](Size::OPEN), where it is 2^62 cells a side.
     ///
     /// ```
     /// # use gpulife::*;

@@ -77,12 +77,12 @@ impl Board {
         Ok((Self::from_source(engine, source, overrides)?, notes))
     }
 
-    /// An open board that holds only `cells`, and steps them as this one would from now on.
+    /// An unbounded board that holds only `cells`, and steps them as this one would from now on.
     pub(crate) fn alone_on_open_board(&self, cells: Cells) -> Result<Self> {
         Self::open_board_with(self.engine(), self.rule(), self.generation(), cells)
     }
 
-    /// An open board that holds only `cells`, and steps them as `rule` does from `generation` on.
+    /// An unbounded board that holds only `cells`, and steps them as `rule` does from `generation` on.
     /// Its own generation starts at 0, or at 1 if a flashing background is then at its odd phase.
     pub(crate) fn open_board_with(
         engine: &Engine,

@@ -26,7 +26,7 @@ impl Pattern {
     pub fn write(&self, out: impl Write, format: Format) -> Result<()> {
         let (rule, bounds) = (self.rule(), self.cells.bounds().unwrap_or_default());
         let Header { size, edge, generation, .. } = self.header;
-        // On the open board the cells stay where they are, so plain RLE needs no board.
+        // On the unbounded board the cells stay where they are, so plain RLE needs no board.
         let is_on_open_board = (size, edge) == (None, None) && Size::OPEN.rect().contains(bounds);
         if format == Format::Rle && is_on_open_board && rule.file().is_none() {
             let header = Header {
@@ -45,7 +45,7 @@ impl Pattern {
 }
 
 impl Board {
-    /// Its cells and its rule, as a pattern on the open board. Under B0, those are the
+    /// Its cells and its rule, as a pattern on the unbounded board. Under B0, those are the
     /// [stored cells](Board).
     pub fn to_pattern(&self) -> Result<Pattern> {
         let mut pattern = Pattern::from_cells(self.read_with_marks(self.rect())?, self.rule)?;

@@ -120,7 +120,7 @@ impl Setup {
         if let Some(size) = self.overrides.size.or(own_size).filter(|&size| size != Size::OPEN) {
             let edge = self.overrides.edge.or(source.header.edge).unwrap_or_default();
             return Err(self.name_pattern_in_error(invalid!(
-                "a pattern lies on the open board, and this is for a {size} board with {edge} edges; open it as a board"
+                "a pattern lies on the unbounded board, and this is for a {size} board with {edge} edges; open it as a board"
             )));
         }
         source.into_pattern_under(self.overrides.rule).map_err(|it| self.name_pattern_in_error(it))

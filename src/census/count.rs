@@ -135,7 +135,7 @@ impl ObjectCounter<'_> {
         true
     }
 
-    /// Whether an object that stays within `extent` behaves as it would on the open board. It does
+    /// Whether an object that stays within `extent` behaves as it would on the unbounded board. It does
     /// not beside a wall, or if it reaches right round a torus.
     fn is_clear_of_edge(&self, extent: Rect) -> bool {
         let size = self.board.size();

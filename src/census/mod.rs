@@ -23,7 +23,7 @@ use crate::{Board, Edge, Error, Identity, Kind, Rect, Result, Size, invalid};
 
 /// The search for large objects tries periods up to the board's age, clamped to this range.
 const LARGE_OBJECT_PERIOD_LIMIT_RANGE: (u64, u64) = (256, 1 << 16);
-/// A larger population is searched for large objects only if it is level, and on the open board.
+/// A larger population is searched for large objects only if it is level, and on the unbounded board.
 /// Otherwise it is most likely a soup, which has none.
 const MAX_CELLS_TO_SEEK_LARGE_OBJECTS: u64 = 1 << 16;
 

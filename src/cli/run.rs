@@ -91,7 +91,9 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
     let input = arguments.board.pattern.as_deref();
     let mut outputs = Outputs::start(&arguments.outputs, input, &board, notes, style, target)?;
     if target.is_none() && board.size() == Size::OPEN {
-        log::warn!("on the open board, what moves or grows never repeats; `identify` names those");
+        log::warn!(
+            "on the unbounded board, what moves or grows never repeats; `identify` names those"
+        );
     }
 
     board.finish()?;

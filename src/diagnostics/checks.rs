@@ -132,7 +132,7 @@ pub fn of_boards(setup: &GpuSetup) -> Result<Vec<Check>> {
         ..setup.with_fixed_kernel(setup.shape.by_quarters())
     };
     let tiny = [Size::new(1, 1)?, Size::new(7, 5)?, Size::new(20, 250)?];
-    // This is just short of the open board, on which the edit in the corner would print a notice.
+    // This is just short of the unbounded board, on which the edit in the corner would print a notice.
     let vast = Size::new(Size::MAX_SIDE - 8, Size::MAX_SIDE - 1)?;
     let small = [ragged, Size::new(100, 23)?];
 

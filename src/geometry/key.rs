@@ -23,7 +23,7 @@ impl Seed {
         Self([low, scramble_bits(low ^ (seed >> 32) as u32)])
     }
 
-    /// The seed to use for `cell`. A key depends on only 32 bits of each coordinate, so the open
+    /// The seed to use for `cell`. A key depends on only 32 bits of each coordinate, so the unbounded
     /// board is cut into squares of 2^32 cells a side, each with a seed of its own. The square round
     /// the origin keeps this seed.
     pub fn for_square_at(self, cell: (i64, i64)) -> Self {

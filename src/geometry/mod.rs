@@ -14,7 +14,7 @@ use std::fmt;
 /// A cell's x and y.
 pub(crate) type Point = (i64, i64);
 
-/// On each axis, the open board runs from `-MAX_COORDINATE` to `MAX_COORDINATE - 1`. So the distance
+/// On each axis, the unbounded board runs from `-MAX_COORDINATE` to `MAX_COORDINATE - 1`. So the distance
 /// between any two cells fits in an `i64`, with room to spare.
 pub(crate) const MAX_COORDINATE: i64 = 1 << 61;
 
@@ -28,7 +28,7 @@ pub struct Size {
 impl Size {
     pub(crate) const MAX_SIDE: u32 = 1 << 30;
 
-    /// With the default edge, this size gives the *open board*, on which a pattern behaves as it
+    /// With the default edge, this size gives the *unbounded board*, on which a pattern behaves as it
     /// would with no border.
     ///
     /// Its sides of 2^30 cells measure the part in the middle that every engine holds. On HashLife,
@@ -46,12 +46,12 @@ impl Size {
         self.height
     }
 
-    /// Whether a side has the open board's length, and so stands for an endless one.
+    /// Whether a side has the unbounded board's length, and so stands for an endless one.
     pub(crate) fn has_endless_side(self) -> bool {
         self.width.max(self.height) == Self::MAX_SIDE
     }
 
-    /// Whether this size and `edge` make the open board.
+    /// Whether this size and `edge` make the unbounded board.
     pub(crate) fn is_open_with(self, edge: Edge) -> bool {
         self == Self::OPEN && edge == Edge::Torus
     }
@@ -65,7 +65,7 @@ impl Size {
         if axis == Axis::X { self.width } else { self.height }
     }
 
-    /// All the cells of a board of this size. Its top-left is (-⌊width/2⌋, -⌊height/2⌋). The open
+    /// All the cells of a board of this size. Its top-left is (-⌊width/2⌋, -⌊height/2⌋). The unbounded
     /// board reaches further, so use [`Board::rect`](crate::Board::rect) for all of a board's cells.
     pub fn rect(self) -> Rect {
         let Self { width, height } = self;
@@ -162,7 +162,7 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// Every position of the open board.
+    /// Every position of the unbounded board.
     pub(crate) const OPEN_BOARD: Self = {
         let side = 2 * MAX_COORDINATE as u64;
         Self::new(-MAX_COORDINATE, -MAX_COORDINATE, side, side)

@@ -48,7 +48,7 @@ impl LargeObject {
     }
 }
 
-/// Looks for large objects among cells of one generation, as they would behave on the open board.
+/// Looks for large objects among cells of one generation, as they would behave on the unbounded board.
 #[derive(Clone, Copy)]
 pub struct LargeObjectFinder<'a> {
     pub rule: Rule,

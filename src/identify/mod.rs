@@ -216,7 +216,7 @@ fn apgcode_and_figures(
         cells = if is_torus { torus::moved_off_seams(&all, size)? } else { Some(all) };
     }
     let apgcode = cells.as_ref().and_then(|cells| apgcode(board, cells, repeat.period));
-    // A torus's seam may cut the object in two, so it is measured in one piece on the open board.
+    // A torus's seam may cut the object in two, so it is measured in one piece on the unbounded board.
     let figures = match cells.filter(|_| apgcode.is_some() && is_torus && size != Size::OPEN) {
         Some(cells) => Figures::of(&mut board.alone_on_open_board(cells)?, repeat, control)?,
         None => Figures::of(board, repeat, control)?,

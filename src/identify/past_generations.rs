@@ -154,7 +154,7 @@ fn displacement_between(
     let Some(unrolled) = torus::moved_off_seams(later, size)? else { return Ok(Some(shortest)) };
 
     // On a torus, a move looks the same as one that is a whole side longer. It can also be mimicked
-    // by identical oscillators that swap phases. Running the pattern on the open board gives the
+    // by identical oscillators that swap phases. Running the pattern on the unbounded board gives the
     // truth.
     let mut open = board.alone_on_open_board(unrolled.clone())?;
     Runner::new(&mut open, control).run_for(period)?;

@@ -10,7 +10,7 @@ use crate::{Cells, Result, Rule, Size};
 pub const MAX_POPULATION: u64 = 256;
 const MAX_PERIOD: u64 = 32;
 
-/// The identity of `cells` on the open board, if they repeat from this `generation` on with a short period.
+/// The identity of `cells` on the unbounded board, if they repeat from this `generation` on with a short period.
 pub fn identify(
     cells: &Cells,
     rule: Rule,

@@ -1,4 +1,4 @@
-//! Takes a pattern on the open board apart into objects: still lifes, oscillators and spaceships.
+//! Takes a pattern on the unbounded board apart into objects: still lifes, oscillators and spaceships.
 //!
 //! Two live cells can affect the same cell only if they *touch*, which means that they are at most
 //! two apart on both axes. So a set of cells that never touches another evolves as it would alone.

@@ -1,4 +1,4 @@
-//! A still life, oscillator or spaceship at its place on the open board.
+//! A still life, oscillator or spaceship at its place on the unbounded board.
 
 use std::sync::Arc;
 

@@ -1,4 +1,4 @@
-//! Runs a few cells alone on the open board, to see whether they return to their first shape.
+//! Runs a few cells alone on the unbounded board, to see whether they return to their first shape.
 
 use std::hash::BuildHasher;
 

@@ -9,7 +9,7 @@ use crate::{Cells, Edge, Rect, Result, Size};
 /// For each row (or each column) that has live cells, in order: its position and its population.
 type LineTotals = Vec<(i64, u64)>;
 
-/// The width and height of a torus of `size`. The open board is one too, whose seams no cell reaches.
+/// The width and height of a torus of `size`. The unbounded board is one too, whose seams no cell reaches.
 pub fn sides(size: Size) -> [i64; 2] {
     let Rect { width, height, .. } = size.rect_with(Edge::Torus);
     [width as i64, height as i64]
@@ -48,7 +48,7 @@ pub fn displacement(
 }
 
 /// Moves the cells round the torus so that the seam does not cut them, and they can be put on the
-/// open board. Returns `None` if the pattern reaches right round the torus and touches itself.
+/// unbounded board. Returns `None` if the pattern reaches right round the torus and touches itself.
 pub fn moved_off_seams(cells: &Cells, size: Size) -> Result<Option<Cells>> {
     // Moving the middle of the widest gap to the seam leaves the pattern in the middle.
     let to_edge = |lines: LineTotals, length: i64| {

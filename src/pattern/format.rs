@@ -29,7 +29,7 @@ pub enum Format {
     /// A snapshot (`.gpulife`), which stores everything, compressed and checksummed.
     Snapshot,
     /// A NumPy array (`.npy`) of the cells' states, and nothing else. It covers all of a bounded
-    /// board, or the live part of the open board.
+    /// board, or the live part of the unbounded board.
     Npy,
 }
 

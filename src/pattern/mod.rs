@@ -118,7 +118,7 @@ impl Pattern {
         builtin::find(name).map(builtin::Builtin::pattern).or_else(|| object_names::find(name))
     }
 
-    /// The live cells, at the positions that the file gives them on the open board. They are the
+    /// The live cells, at the positions that the file gives them on the unbounded board. They are the
     /// cells that [`Board::read`](crate::Board::read) would return after opening the file.
     pub fn cells(&self) -> &Cells {
         self.live_cells.as_ref().unwrap_or(&self.cells)
@@ -130,7 +130,7 @@ impl Pattern {
         &self.cells
     }
 
-    /// Makes a new pattern of `cells` on the open board, with this pattern's rule. If empty space
+    /// Makes a new pattern of `cells` on the unbounded board, with this pattern's rule. If empty space
     /// flashes under that rule, the new pattern also starts in the same phase of the flashing.
     pub fn with_cells(&self, cells: Cells) -> Result<Self> {
         let mut pattern = Self::from_cells(cells, self.rule())?;
@@ -173,7 +173,7 @@ impl Pattern {
         self.rule().phase_at(self.header.generation)
     }
 
-    /// The same cells on the open board, in this [`phase`](Self::phase). Fails if the rule has no
+    /// The same cells on the unbounded board, in this [`phase`](Self::phase). Fails if the rule has no
     /// such phase.
     pub fn with_phase(&self, phase: u64) -> Result<Self> {
         let rule = self.rule();

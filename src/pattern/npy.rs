@@ -89,7 +89,7 @@ pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
     check(contents)?;
     if contents.size == Size::OPEN {
         notices::log_or_collect(
-            "a .npy file keeps only the live part of the open board, and opens as a torus of that size",
+            "a .npy file keeps only the live part of the unbounded board, and opens as a torus of that size",
         );
     } else if contents.rule != Rule::default() || contents.edge != Edge::Torus {
         notices::log_or_collect("a .npy file does not keep the rule or the edge");
@@ -121,7 +121,7 @@ pub(super) fn check(contents: &BoardToSave) -> Result<()> {
     check_cell_count(area.width, area.height)
 }
 
-/// The area that is saved: all of a bounded board, or the bounds of the cells on the open board.
+/// The area that is saved: all of a bounded board, or the bounds of the cells on the unbounded board.
 fn saved_area(contents: &BoardToSave) -> Rect {
     if contents.size == Size::OPEN { contents.bounds } else { contents.size.rect() }
 }

@@ -35,7 +35,7 @@ impl Source<'_> {
         Ok(Pattern { header: self.header, cells, live_cells })
     }
 
-    /// The pattern that an open board would hold after opening this file, under `rule` if that is
+    /// The pattern that an unbounded board would hold after opening this file, under `rule` if that is
     /// given. It keeps the notes, and logs the warnings.
     pub fn into_pattern_under(self, rule: Option<Rule>) -> Result<Pattern> {
         let Self { header, content } = self;

@@ -8,7 +8,7 @@ use crate::Rect;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewpoint {
     /// The middle of the view is `offset` cells from this cell's top-left corner. An `f64` alone
-    /// could not tell cells apart far out on the open board.
+    /// could not tell cells apart far out on the unbounded board.
     pub cell: (i64, i64),
     pub offset: [f64; 2],
     /// Pixels along a cell's side.

@@ -70,7 +70,7 @@ impl PictureStyle {
         let mut script = Script::of(notes, board)?;
         let pattern = if script.centre.is_some() { board.pattern_box()? } else { Rect::default() };
         let scripted_view = script.view(pattern).and_then(|view| view.intersection(board.rect()));
-        // Only the open board gets a moving view, which would soon leave a bounded board.
+        // Only the unbounded board gets a moving view, which would soon leave a bounded board.
         script.view_velocity.take_if(|_| scripted_view.is_none() || board.size() != Size::OPEN);
         let has_grid = script.has_grid == Some(true);
         Ok(Self { has_grid, script: script.into(), scripted_view, ..Self::default() })

@@ -1,4 +1,4 @@
-//! The cells of one soup on the open board, as the CPU steps them.
+//! The cells of one soup on the unbounded board, as the CPU steps them.
 //!
 //! Most cells live on a grid of small chunks. A ship in open space is *detached*: it is taken off
 //! the grid, and its position is worked out from its velocity, so it costs nothing to step. If it

@@ -91,7 +91,7 @@ pub trait Universe: Any + Send + Sync {
     }
 
     /// All the cells, if this universe holds them as a tree. The root's top-left corner is that of
-    /// the board's size. If cells of the open board lie outside that, the root is larger, and has the
+    /// the board's size. If cells of the unbounded board lie outside that, the root is larger, and has the
     /// origin in its middle.
     fn tree(&self) -> Option<Quadtree> {
         None

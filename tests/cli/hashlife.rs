@@ -61,7 +61,7 @@ fn a_run_that_reaches_the_border_of_the_open_board_stops_there_and_is_saved() {
     let folder = Folder::new();
     folder.run("run glider -g 2e9").success().stderr("");
     let stopped = folder.run("run r-pentomino -g 1e19 -o last.gpulife --json").code(1);
-    assert_says(&stopped, "reached the border of the open board");
+    assert_says(&stopped, "reached the border of the unbounded board");
     let saved = folder.json("run last.gpulife -g 0");
     assert_has(&json_of(&stopped), &json!({"population": 116, "generation": saved["generation"]}));
 }

@@ -74,7 +74,7 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
         ViewAction::ToggleTracking(how) => {
             view.tracking = Some(how).filter(|&how| view.tracking != Some(how))
         }
-        // Of the open board, this shows the middle and any cells beyond it.
+        // Of the unbounded board, this shows the middle and any cells beyond it.
         ViewAction::FitBoard => {
             view.fitted = Rect::union_of_options(Some(status.size.rect()), status.bounds)
         }

@@ -222,7 +222,7 @@ impl Document {
         self.make(Change::EditSelection { area, is_floating, edit })
     }
 
-    /// A new open board that holds only the selected cells.
+    /// A new unbounded board that holds only the selected cells.
     pub fn selection_alone(&self) -> Result<Board> {
         self.board.alone_on_open_board(self.selection()?.cells(&self.board)?)
     }

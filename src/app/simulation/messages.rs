@@ -96,7 +96,7 @@ pub enum Command {
         allow(dead_code, reason = "only a browser tells of that")
     )]
     OpenBoardsPaused,
-    /// Works out what kind of pattern the selection is, as if it were alone on the open board. With
+    /// Works out what kind of pattern the selection is, as if it were alone on the unbounded board. With
     /// no selection, it identifies the whole board.
     Identify,
 

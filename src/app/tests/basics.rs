@@ -325,5 +325,5 @@ fn hashlife_takes_long_steps_both_ways_and_its_cells_can_be_edited() {
     window.wait_for(1 << 24, 5);
 
     window.go_to("1.8e19");
-    window.wait_for_text("border of the open board");
+    window.wait_for_text("border of the unbounded board");
 }

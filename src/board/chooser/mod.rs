@@ -9,7 +9,7 @@
 //!
 //! A move is always made in the same way, in `fallback.rs`: the cells are copied, the work is done
 //! on the copy, and only then is the old board dropped. So a move that fails loses nothing. If work
-//! fails where the board is, the other engines are tried in that way too. That is also how the open
+//! fails where the board is, the other engines are tried in that way too. That is also how the unbounded
 //! board gets to HashLife, when its cells are about to leave the part that tiles can hold.
 
 mod allowance;

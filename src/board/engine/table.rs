@@ -17,7 +17,7 @@ pub struct EngineEntry {
     /// Whether it steps tiles. Only such an engine can take a shard, run a search, or be wrapped in
     /// a `FoldedUniverse` to run the surfaces that its kernel lacks.
     pub has_tiles: bool,
-    /// Whether it holds all of the open board, and not only the 2^30 cells a side in its middle.
+    /// Whether it holds all of the unbounded board, and not only the 2^30 cells a side in its middle.
     pub holds_whole_open_board: bool,
     pub new_universe: UniverseConstructor,
 }

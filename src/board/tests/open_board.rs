@@ -1,4 +1,4 @@
-//! The open board beyond its middle, where only HashLife holds cells.
+//! The unbounded board beyond its middle, where only HashLife holds cells.
 
 use proptest::prelude::*;
 use proptest::sample::select;

@@ -19,7 +19,7 @@ fn engines() -> [Engine; 3] {
     [cpu, whole, Engine::on_gpu(GpuSetup { tiles_per_bank: 3, ..gpu() })]
 }
 
-/// The corner of four tiles that is nearest the middle of the open board.
+/// The corner of four tiles that is nearest the middle of the unbounded board.
 fn corner() -> i64 {
     let start = Size::OPEN.rect().x;
     start + -start / i64::from(TILE) * i64::from(TILE)

@@ -15,7 +15,7 @@ pub use reframe::QuadtreeBuilder;
 
 /// The level of a leaf, which is 8 by 8 cells. A node of level k is 2^k cells a side.
 pub const LEAF_LEVEL: u32 = 3;
-/// A macrocell file's root is one row off centre, so it needs a level more than the open board's 62.
+/// A macrocell file's root is one row off centre, so it needs a level more than the unbounded board's 62.
 pub const MAX_LEVEL: u32 = 63;
 
 /// One square of a `Quadtree`. Nodes refer to each other by number, and number 0 is an empty square

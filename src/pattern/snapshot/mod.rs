@@ -20,7 +20,7 @@ const TWO_STATE_STRIPS_VERSION: u32 = 1;
 const TWO_STATE_TREE_VERSION: u32 = 2;
 const MULTI_STATE_STRIPS_VERSION: u32 = 3;
 const MULTI_STATE_TREE_VERSION: u32 = 4;
-/// For an open board with cells outside its size. The root of its tree has the origin in its middle.
+/// For an unbounded board with cells outside its size. The root of its tree has the origin in its middle.
 const CENTRED_TREE_VERSION: u32 = 5;
 /// The largest page of memory that Linux commonly has.
 const MAX_MEMORY_PAGE_BYTES: u64 = 64 << 10;

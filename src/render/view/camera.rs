@@ -1,6 +1,6 @@
 //! The camera, which maps between the board's cells and the viewport's pixels.
 //!
-//! An `f64` cannot tell cells apart far out on the open board. So the camera counts from an *anchor*,
+//! An `f64` cannot tell cells apart far out on the unbounded board. So the camera counts from an *anchor*,
 //! a cell that it keeps within 2^31 cells of the view's middle. At such distances, an `f64` is exact
 //! to a millionth of a cell.
 
@@ -14,7 +14,7 @@ const MAX_PIXELS_PER_CELL: f64 = 64.0;
 /// the pattern move.
 const MAX_FITTED_PIXELS_PER_CELL: f64 = 16.0;
 
-/// The anchor's coordinates are multiples of this, so it is (0, 0) on every board but the open one.
+/// The anchor's coordinates are multiples of this, so it is (0, 0) on every board but the unbounded one.
 const ANCHOR_SPACING: i64 = 1 << 32;
 
 /// An x and a y, in pixels from the viewport's top-left corner.
@@ -112,7 +112,7 @@ impl Camera {
         self.screen_position_of(cells).map(|length| length * self.pixels_per_cell())
     }
 
-    /// The cell that is drawn at `pixel`. Beyond the open board, it is the nearest cell just outside.
+    /// The cell that is drawn at `pixel`. Beyond the unbounded board, it is the nearest cell just outside.
     pub fn cell_at(&self, pixel: Pixel) -> (i64, i64) {
         let place =
             |axis: usize| (pixel[axis].floor() + 0.5 - self.origin(axis)) / self.pixels_per_cell();

@@ -26,7 +26,7 @@ impl BoardCopy {
 }
 
 /// The copies that surround a board. They cover a margin at least as deep as the board's shorter
-/// side. The open board has none.
+/// side. The unbounded board has none.
 pub fn around(size: Size, edge: Edge) -> Vec<BoardCopy> {
     if size.is_open_with(edge) {
         return Vec::new();

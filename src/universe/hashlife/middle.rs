@@ -1,6 +1,6 @@
 //! Finds, cuts out and puts back the square in the middle of a root.
 //!
-//! The open board's root is 2^62 cells a side, and its pattern is usually far smaller. So a step
+//! The unbounded board's root is 2^62 cells a side, and its pattern is usually far smaller. So a step
 //! takes only a square in the middle that the pattern cannot leave, and runs that as a torus.
 
 use std::array;

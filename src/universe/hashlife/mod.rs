@@ -19,7 +19,7 @@
 //!   is how it collects garbage (`collect.rs`), keeps to a memory limit and answers Ctrl+C.
 //! - Streams of ships are moved without being stepped, even past each other (`streams`).
 //! - It runs a torus whose sides are powers of two (`torus.rs`). It runs any other board until
-//!   cells reach an edge (`edges.rs`). The open board is a root of 2^62 cells a side, of which each
+//!   cells reach an edge (`edges.rs`). The unbounded board is a root of 2^62 cells a side, of which each
 //!   step takes only the part that is in use (`middle.rs`).
 
 mod advance;

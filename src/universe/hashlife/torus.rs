@@ -23,7 +23,7 @@ pub struct Torus {
 }
 
 impl Torus {
-    /// On the open board, it is a square in the middle that no cell can leave in `generations`. Any
+    /// On the unbounded board, it is a square in the middle that no cell can leave in `generations`. Any
     /// other board lies in the top-left corner of the smallest torus that holds it.
     pub fn for_step(tree: &Tree, size: Size, edge: Edge, generations: u64) -> Self {
         if !size.is_open_with(edge) {
