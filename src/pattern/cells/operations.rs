@@ -105,7 +105,7 @@ impl Cells {
             &self.strips[..self.strips.partition_point(|strip| start(strip) <= (y, x >> 6))];
         let Some((strip, earlier)) = up_to_cell.split_last() else { return 0 };
         let (row, column) = start(strip);
-        if row != y || (x >> 6) - column >= strip.length.into() {
+        if row != y || (x >> 6) - column >= i64::from(strip.length) {
             return 0;
         }
         let index = earlier.iter().map(|strip| strip.length as usize).sum::<usize>()
