@@ -190,7 +190,7 @@ impl Board {
     /// The picture that `gpulife run -o FILE.png` draws. A [`PictureStyle`] can bring the view, colours
     /// and labels of a pattern's LifeViewer script.
     pub fn picture(&self, style: &PictureStyle) -> Result<Image> {
-        render::image::picture_within(self, style, None)
+        render::image::picture_of(self, style)
     }
 
     /// Advances the board by `generations`, and films that as `gpulife run` does. The name must end in
@@ -231,6 +231,11 @@ impl Board {
 
     /// Saves a PNG file, as `gpulife run -o FILE.png` does. It is replaced all at once.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<()> {
-        render::image::save_png(self, path.as_ref(), &Default::default(), Control::NONE)
+        self.save_png_in_style(path, &PictureStyle::default())
+    }
+
+    /// Saves [`picture`](Self::picture) as a PNG file, in little memory however large it is.
+    pub fn save_png_in_style(&self, path: impl AsRef<Path>, style: &PictureStyle) -> Result<()> {
+        render::image::save_png(self, path.as_ref(), style, Control::NONE)
     }
 }

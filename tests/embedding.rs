@@ -1,7 +1,7 @@
 //! A program with a wgpu device of its own, at wgpu's default limits.
 
 use gpulife::wgpu::{self, TextureFormat, TextureUsages};
-use gpulife::{Board, Edge, Engine, Rect, Renderer, Size, Theme};
+use gpulife::{Board, Edge, Engine, Overrides, Pattern, PictureStyle, Rect, Renderer, Size, Theme};
 
 const SIDE: u32 = 64;
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
@@ -79,6 +79,30 @@ fn its_texture_shows_what_the_cpu_engine_computes() {
                 assert!(program.pixels(&target) == expected.pixels, "{board:?}, {area:?}");
             }
         }
+    }
+}
+
+#[test]
+fn its_texture_has_a_scripts_view_colours_and_labels_and_a_rules_hexagons() {
+    let program = Program::new();
+    let (mut renderer, target) =
+        (Renderer::new(&program.engine, FORMAT).unwrap(), program.target(FORMAT));
+    for (rule, camera) in [("Life", "X 3"), ("Life", "T 2 Y 5 ZOOM 2"), ("B2/S34H", "T 2 X 1")] {
+        let script =
+            format!(r#"WIDTH 64 HEIGHT 64 ZOOM 4 COLOR ALIVE Red LABEL 2 -3 4 "A" {camera}"#);
+        let pattern: Pattern =
+            format!("#C [[ {script} ]]\nx = 4, y = 3, rule = {rule}\nb3o$2o$bobo!")
+                .parse()
+                .unwrap();
+        let notes = pattern.notes().clone();
+        let mut board =
+            Board::with_pattern(&program.engine, pattern, Overrides::default()).unwrap();
+        let style = PictureStyle::of(&notes, &board).unwrap();
+        board.step(2).unwrap();
+        renderer.draw_in_style(&board, &style, &target).unwrap();
+        let expected = board.picture(&style).unwrap().pixels;
+        assert!(expected.contains(&[255, 0, 0]) && expected.contains(&[255, 240, 150]));
+        assert!(program.pixels(&target) == expected, "{rule}, {camera}");
     }
 }
 

@@ -1,5 +1,6 @@
 """A board's cells as NumPy sees them: positions, indexing, and copying to arrays."""
 
+import os
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, SupportsIndex, overload
@@ -84,15 +85,39 @@ class Grid:
         region: tuple[int, int, int, int] | None = None,
         *,
         longest_side: int = 800,
-        theme: str = "dark",
+        theme: str | None = None,
     ) -> NDArray[np.uint8]:
         """An RGB picture of shape ``(height, width, 3)``, as matplotlib and Pillow take it.
 
         The default region is the board, or the live part of a mostly empty one. Where a pixel
-        holds many cells, it is shaded by their density.
+        holds many cells, it is shaded by their density. The LifeViewer script of a board's file
+        sets the default region and theme, and adds its labels.
         """
         area = None if region is None else self._to_native(Rect(*region))
         return self._core.image(area, longest_side, theme)
+
+    def save_film(
+        self,
+        path: str | os.PathLike[str],
+        generations: int,
+        *,
+        every: int | None = None,
+        view: tuple[int, int, int, int] | None = None,
+        end_view: tuple[int, int, int, int] | None = None,
+        resolution: tuple[int, int] | None = None,
+        theme: str | None = None,
+        grid: bool | None = None,
+        frame_delay: int | None = None,
+    ) -> None:
+        """Advances the board, and films that as ``.gif``, or with ffmpeg as ``.mp4`` or ``.webm``.
+
+        The keywords are the options of ``gpulife run``. With ``end_view``, the camera flies there
+        from ``view``. Each is an ``(x, y, width, height)``. ``frame_delay`` is in milliseconds.
+        """
+        views = [None if it is None else self._to_native(Rect(*it)) for it in (view, end_view)]
+        every = None if every is None else checked_count(every, "every")
+        timing = (checked_count(generations, "generations"), every, frame_delay)
+        self._core.save_film(path, timing, views, (theme, resolution, grid))
 
     @overload
     def __getitem__(self, key: tuple[SupportsIndex, SupportsIndex]) -> int: ...

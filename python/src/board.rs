@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError, TryLockResult};
 
-use gpulife::{Format, Notes, Overrides, Setup, Size, Theme};
+use gpulife::{Format, Notes, Overrides, PictureStyle, Setup, Size};
 use numpy::{PyArray1, PyArray3, PyArrayMethods, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -30,15 +30,41 @@ pub struct Board {
     board: RwLock<gpulife::Board>,
     /// The title and comments of the file that the board came from, which are saved with it.
     notes: Notes,
-}
-
-impl From<(gpulife::Board, Notes)> for Board {
-    fn from((board, notes): (gpulife::Board, Notes)) -> Self {
-        Self { board: board.into(), notes }
-    }
+    /// The look that the LifeViewer script in the notes asks for.
+    style: PictureStyle,
 }
 
 impl Board {
+    fn opened((board, notes): (gpulife::Board, Notes)) -> gpulife::Result<Self> {
+        Ok(Self { style: PictureStyle::of(&notes, &board)?, board: board.into(), notes })
+    }
+
+    /// The script's style, with the caller's view and theme in place of its own.
+    fn style_with(
+        &self,
+        view: Option<RectTuple>,
+        theme: Option<&str>,
+    ) -> gpulife::Result<PictureStyle> {
+        let mut style = self.style.clone();
+        (style.view, style.theme) = (view.map(rect_from_tuple), theme.map(str::parse).transpose()?);
+        Ok(style)
+    }
+
+    fn picture(
+        &self,
+        py: Python,
+        view: Option<RectTuple>,
+        longest_side: u32,
+        theme: Option<&str>,
+    ) -> PyResult<gpulife::Image> {
+        let board = &*self.lock_for_reading()?;
+        without_gil(py, || {
+            let mut style = self.style_with(view, theme)?;
+            style.longest_side = Some(longest_side);
+            board.picture(&style)
+        })
+    }
+
     fn lock_for_reading(&self) -> PyResult<RwLockReadGuard<'_, gpulife::Board>> {
         guard_or_busy_error(self.board.try_read())
     }
@@ -125,7 +151,7 @@ impl Board {
             if let Some((density, seed)) = soup {
                 setup = setup.with_soup(density, seed);
             }
-            setup.build(&engine.0, stop).map(Self::from)
+            setup.build(&engine.0, stop).and_then(Self::opened)
         })
     }
 
@@ -141,7 +167,7 @@ impl Board {
     ) -> PyResult<Self> {
         without_gil(py, || {
             let overrides = setup_from_arguments(None, size, edge, rule)?.overrides;
-            gpulife::Board::open(&engine.0, file, overrides).map(Self::from)
+            gpulife::Board::open(&engine.0, file, overrides).and_then(Self::opened)
         })
     }
 
@@ -157,7 +183,7 @@ impl Board {
         without_gil(py, || {
             let overrides = setup_from_arguments(None, size, edge, rule)?.overrides;
             let board = gpulife::Board::with_pattern(&engine.0, pattern.0.clone(), overrides)?;
-            Ok((board, Notes::default()).into())
+            Self::opened((board, Notes::default()))
         })
     }
 
@@ -173,7 +199,8 @@ impl Board {
 
     fn copy(&self, py: Python) -> PyResult<Self> {
         let board = &*self.lock_for_reading()?;
-        without_gil(py, || Ok((board.try_clone()?, self.notes.clone()).into()))
+        let (notes, style) = (self.notes.clone(), self.style.clone());
+        without_gil(py, || Ok(Self { board: board.try_clone()?.into(), notes, style }))
     }
 
     fn rect(&self) -> PyResult<RectTuple> {
@@ -345,7 +372,7 @@ impl Board {
     fn save(&self, py: Python, path: PathBuf) -> PyResult<()> {
         let board = &*self.lock_for_reading()?;
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-            return without_gil(py, || board.save_png(&path));
+            return without_gil(py, || board.save_png_in_style(&path, &self.style));
         }
         run_interruptibly(py, |stop| board.save_cancellable(&path, &self.notes, stop))
     }
@@ -355,19 +382,36 @@ impl Board {
         py: Python<'py>,
         area: Option<RectTuple>,
         longest_side: u32,
-        theme: &str,
+        theme: Option<&str>,
     ) -> PyResult<Bound<'py, PyArray3<u8>>> {
-        let board = &*self.lock_for_reading()?;
-        let image = without_gil(py, || {
-            board.image(area.map(rect_from_tuple), longest_side, theme.parse()?)
-        })?;
-        array_of_image(py, image)
+        array_of_image(py, self.picture(py, area, longest_side, theme)?)
     }
 
     fn png(&self, py: Python, longest_side: u32) -> PyResult<Vec<u8>> {
-        let (board, mut file) = (&*self.lock_for_reading()?, Vec::new());
-        without_gil(py, || board.image(None, longest_side, Theme::Dark)?.write_png(&mut file))?;
+        let (image, mut file) = (self.picture(py, None, longest_side, None)?, Vec::new());
+        without_gil(py, || image.write_png(&mut file))?;
         Ok(file)
+    }
+
+    /// `timing` has the generations to run, those from frame to frame, and a frame's milliseconds.
+    /// `look` has the theme, the resolution, and whether there is a grid.
+    fn save_film(
+        &self,
+        py: Python,
+        path: PathBuf,
+        timing: (u64, Option<u64>, Option<u32>),
+        views: [Option<RectTuple>; 2],
+        look: (Option<String>, Option<[u32; 2]>, Option<bool>),
+    ) -> PyResult<()> {
+        let board = &mut *self.lock_for_writing()?;
+        let ((generations, every, delay), (theme, resolution, has_grid)) = (timing, look);
+        run_interruptibly(py, |stop| {
+            let mut style = self.style_with(views[0], theme.as_deref())?;
+            (style.end_view, style.resolution) = (views[1].map(rect_from_tuple), resolution);
+            (style.generations_per_frame, style.frame_delay_ms) = (every, delay);
+            style.has_grid = has_grid.unwrap_or(style.has_grid);
+            board.save_film(&path, generations, &style, stop)
+        })
     }
 
     fn snapshot(&self, py: Python) -> PyResult<Vec<u8>> {

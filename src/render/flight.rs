@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use crate::Rect;
+use super::view::Camera;
+use crate::{Board, Rect};
 
 /// Where a camera looks, and from how close.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,8 +93,16 @@ impl Flight {
     }
 
     /// The factor for the zooms that makes a picture of `size` show all that the viewer does.
-    pub fn scale_for(&self, size: [f64; 2]) -> f64 {
-        (size[0] / self.viewer_size[0]).min(size[1] / self.viewer_size[1])
+    pub fn scale_for(&self, [width, height]: [u32; 2]) -> f64 {
+        (f64::from(width) / self.viewer_size[0]).min(f64::from(height) / self.viewer_size[1])
+    }
+
+    /// The camera for a picture of `size`, once `board` has waited at its generation for `seconds`.
+    pub fn camera_at(&self, board: &Board, seconds: f64, size: [u32; 2]) -> Camera {
+        let viewpoint = self.viewpoint_at(board.generation(), seconds, 0.0);
+        let viewpoint =
+            viewpoint.expect("a picture's flight has a waypoint").scaled(self.scale_for(size));
+        Camera::for_picture(viewpoint, size, board.rule().is_hexagonal())
     }
 
     /// How long the board waits at `generation`, in seconds.

@@ -4,15 +4,15 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 
+use super::PictureStyle;
 use super::colour_table::ColourTable;
 use super::contrast::Contrast;
 use super::frame::{Frame, MAX_SIDE_PIXELS};
 use super::raster::{CountedBlocks, PackedColour, Rasteriser, unpack};
 use super::view::Camera;
-use super::{PictureStyle, Theme};
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::control::Control;
-use crate::{Board, Rect, Result, invalid};
+use crate::{Board, Rect, Result};
 
 /// A picture is counted and drawn this many rows at a time, which keeps a PNG file's memory to a few
 /// megabytes.
@@ -57,22 +57,17 @@ impl Image {
 /// Implements [`Board::image`].
 pub fn image_of(
     board: &Board,
-    area: Option<Rect>,
+    view: Option<Rect>,
     longest_side: u32,
     theme: Theme,
 ) -> Result<Image> {
-    let mut style = PictureStyle::default();
-    (style.theme, style.view) = (Some(theme), area);
-    picture_within(board, &style, Some(longest_side))
+    let (theme, longest_side) = (Some(theme), Some(longest_side));
+    picture_of(board, &PictureStyle { theme, view, longest_side, ..Default::default() })
 }
 
-/// A picture in `style`. With a `longest_side`, it is as large as fits in that many pixels.
-pub fn picture_within(
-    board: &Board,
-    style: &PictureStyle,
-    longest_side: Option<u32>,
-) -> Result<Image> {
-    let still = Still::new(board, style, longest_side)?;
+/// Implements [`Board::picture`].
+pub fn picture_of(board: &Board, style: &PictureStyle) -> Result<Image> {
+    let still = Still::new(board, style)?;
     let ([width, height], mut pixels) = (still.size(), Vec::new());
     for rows in still.bands() {
         pixels.extend(still.draw(rows)?.into_iter().map(unpack));
@@ -82,7 +77,7 @@ pub fn picture_within(
 
 /// Reports the percentage that is done to `control`.
 pub fn save_png(board: &Board, path: &Path, style: &PictureStyle, control: Control) -> Result<()> {
-    let still = Still::new(board, style, None)?;
+    let still = Still::new(board, style)?;
     let (table, [width, height]) = (ColourTable::new(&still.rasteriser), still.size());
     let mut file = AtomicFile::create(path)?;
     let mut encoder = png::Encoder::new(&mut file, width, height);
@@ -110,32 +105,32 @@ struct Still<'a> {
 }
 
 impl<'a> Still<'a> {
-    fn new(board: &'a Board, style: &PictureStyle, longest_side: Option<u32>) -> Result<Self> {
-        if longest_side.is_some_and(|side| !(1..=MAX_SIDE_PIXELS).contains(&side)) {
-            return Err(invalid!("a picture is from 1 to {MAX_SIDE_PIXELS} pixels a side"));
-        }
+    fn new(board: &'a Board, style: &PictureStyle) -> Result<Self> {
         let (whole, (population, live)) = (board.rect(), board.population_and_extent()?);
         style.check(whole)?;
         let (all, is_hexagonal) = (Frame::area_to_show(whole, live), board.rule().is_hexagonal());
         let mut rasteriser = Rasteriser::new(style, board.rule(), false);
         rasteriser.board = Some((whole, board.edge()));
 
-        let (dx, dy) = style.view_offset_at(board.generation());
-        let view = style.end_view.or(style.chosen_view(whole));
-        let area = view.map_or(all, |view| view.moved(dx, dy));
-        let (frame, camera) = if let Some(flight) = style.scripted_flight()
-            && let Some(viewpoint) = flight.viewpoint_at(board.generation(), 0.0, 0.0)
-        {
-            let size =
-                style.size_for_flight(flight).map(|side| side.min(longest_side.unwrap_or(side)));
-            rasteriser.label_scale = flight.scale_for(size.map(f64::from));
-            let camera =
-                Camera::for_picture(viewpoint.scaled(rasteriser.label_scale), size, is_hexagonal);
+        let area = style.view_at(board.generation()).unwrap_or(all);
+        let on_board = area.intersection(whole).unwrap_or(area);
+        let (frame, camera) = if let Some(flight) = style.scripted_flight() {
+            let size = style.size_for_flight(flight);
+            let scale = style
+                .longest_side
+                .map_or(1.0, |side| f64::from(side) / f64::from(size[0].max(size[1])));
+            let size = size.map(|side| (f64::from(side) * scale).round().max(1.0) as u32);
+            rasteriser.label_scale = flight.scale_for(size);
+            let camera = flight.camera_at(board, 0.0, size);
             (Frame::seen_by(&camera, whole, 1), camera)
-        } else if let Some(longest_side) = longest_side {
-            Frame::shot_within(area, whole, longest_side, is_hexagonal)
+        } else if let Some(longest_side) = style.longest_side {
+            Frame::shot_within(on_board, whole, longest_side, is_hexagonal)
         } else {
-            style.shot_of(area, board, MAX_SIDE_PIXELS)
+            style.shot_of(
+                if style.resolution.is_some() { area } else { on_board },
+                board,
+                MAX_SIDE_PIXELS,
+            )
         };
 
         let spacing = frame.blocks_across_and_down()[1].div_ceil(ROWS_SAMPLED_FOR_CONTRAST);
@@ -175,7 +170,7 @@ impl<'a> Still<'a> {
 mod tests {
     use super::*;
     use crate::testing::{GLIDER, board, both_engines, rule, size, soup};
-    use crate::{Edge, Engine, Size};
+    use crate::{Edge, Engine, Size, Theme};
 
     #[test]
     fn a_pixel_has_its_cells_colour() {

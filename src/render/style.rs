@@ -22,7 +22,7 @@ const MIN_ZOOM_TO_ROUND: f64 = 4.0;
 /// ```
 /// # use gpulife::*;
 /// let pattern: Pattern = "#C [[ ZOOM 8 WIDTH 160 HEIGHT 96 ]]\nbo$2bo$3o!".parse()?;
-/// let notes = pattern.notes.clone();
+/// let notes = pattern.notes().clone();
 /// let board = Board::with_pattern(&Engine::cpu(), pattern, Overrides::default())?;
 /// let mut style = PictureStyle::of(&notes, &board)?;
 /// style.theme = Some(Theme::Light);
@@ -45,6 +45,9 @@ pub struct PictureStyle {
     pub resolution: Option<[u32; 2]>,
     /// The side of a cell, from 1 to 64 pixels. It sets the picture's size if `resolution` does not.
     pub cell_size: Option<u32>,
+    /// Makes a still picture as large as fits in this many pixels a side, up to 4096. It overrides
+    /// `resolution` and `cell_size`.
+    pub longest_side: Option<u32>,
     /// Whether to draw lines between cells of 3 pixels or more.
     pub has_grid: bool,
     /// How long each frame of a film shows, from 20 to 60,000 milliseconds.
@@ -79,7 +82,7 @@ impl PictureStyle {
     /// Fails if a field is out of its range, or if a view has no cell of the `board`.
     pub(crate) fn check(&self, board: Rect) -> Result<()> {
         let delays = Self::MIN_FRAME_DELAY_MS..=Self::MAX_FRAME_DELAY_MS;
-        let mut sides = self.resolution.into_iter().flatten();
+        let mut sides = self.resolution.into_iter().flatten().chain(self.longest_side);
         if self.view.iter().chain(&self.end_view).any(|view| view.intersection(board).is_none()) {
             Err(invalid!("the view has no cell of the board in it"))
         } else if sides.any(|side| !(1..=MAX_SIDE_PIXELS).contains(&side)) {
@@ -128,6 +131,12 @@ impl PictureStyle {
     pub(super) fn chosen_view(&self, board: Rect) -> Option<Rect> {
         let view = self.view.or(self.scripted_view)?;
         if self.resolution.is_some() { Some(view) } else { view.intersection(board) }
+    }
+
+    /// The cells that a still picture of `generation` shows, if the user or the script says.
+    pub(super) fn view_at(&self, generation: u64) -> Option<Rect> {
+        let (dx, dy) = self.view_offset_at(generation);
+        Some(self.end_view.or(self.view).or(self.scripted_view)?.moved(dx, dy))
     }
 
     /// How many whole cells a view that tracks the pattern has moved by `generation`.

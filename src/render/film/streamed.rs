@@ -7,7 +7,6 @@ use crate::render::flight::{Flight, Waypoint};
 use crate::render::frame::Frame;
 use crate::render::raster::Rasteriser;
 use crate::render::style::fitted;
-use crate::render::view::Camera;
 use crate::{Board, Rect, Result, invalid};
 
 /// With no resolution or cell size, a flight's GIF has the shape of its first view, and its sides lie
@@ -34,7 +33,7 @@ impl StreamedFilm {
         let size = style.size_for_flight(&flight);
         let mut rasteriser = Rasteriser::new(style, board.rule(), true);
         rasteriser.board = Some((board.rect(), board.edge()));
-        rasteriser.label_scale = flight.scale_for(size.map(f64::from));
+        rasteriser.label_scale = flight.scale_for(size);
         let writer = FilmWriter::new(file, format, size, rasteriser, style)?;
         Ok(Self { flight, size, writer, generation: board.generation() })
     }
@@ -42,14 +41,11 @@ impl StreamedFilm {
     /// Adds a frame of `board`, which has waited at this generation for `seconds`.
     pub fn add_frame(&mut self, board: &Board, style: &PictureStyle, seconds: f64) -> Result<()> {
         let generation = board.generation();
-        let viewpoint = self.flight.viewpoint_at(generation, seconds, 0.0);
-        let mut viewpoint = viewpoint.expect("a film's flight has a waypoint");
+        let mut camera = self.flight.camera_at(board, seconds, self.size);
         if !self.flight.moves_camera() {
             let (dx, dy) = style.view_offset_at(generation);
-            viewpoint = viewpoint.moved([dx as f64, dy as f64]);
+            camera.go_to(camera.viewpoint().moved([dx as f64, dy as f64]));
         }
-        let viewpoint = viewpoint.scaled(self.flight.scale_for(self.size.map(f64::from)));
-        let camera = Camera::for_picture(viewpoint, self.size, board.rule().is_hexagonal());
         let frame = Frame::seen_by(&camera, board.rect(), 1);
         let counts = frame.count_cells(board)?;
         let generations = generation - std::mem::replace(&mut self.generation, generation);

@@ -9,6 +9,7 @@
 mod camera;
 mod density_map;
 mod heat;
+mod label_pass;
 mod offscreen;
 mod painter;
 mod renderer;

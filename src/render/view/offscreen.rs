@@ -1,5 +1,4 @@
-//! Draws the window's view of a board into a texture that can be read back, for tests, benchmarks
-//! and the README's film.
+//! Draws the window's view of a board into a texture that can be read back, for tests and benchmarks.
 
 use std::sync::mpsc;
 
@@ -63,7 +62,8 @@ impl Offscreen {
     pub(super) fn frame_from_last_map(&self, board: &Board) -> Result<()> {
         let palette = self.theme.palette().for_rule(board.rule());
         let target = self.target.create_view(&Default::default());
-        let encoder = self.renderer.encode(board, self.camera, palette, self.mean_density, &target);
+        let encoder =
+            self.renderer.encode(board, self.camera, palette, true, self.mean_density, &target);
         self.renderer.gpu.wait_for(self.renderer.gpu.submit(encoder))
     }
 

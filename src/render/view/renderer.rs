@@ -3,10 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::label_pass::LabelPass;
 use super::{Camera, DensityPainter, Scene, ScreenPass};
 use crate::backend::gpu::Gpu;
-use crate::render::Theme;
+use crate::render::flight::Viewpoint;
+use crate::render::frame::Frame;
 use crate::render::palette::Palette;
+use crate::render::raster::Rasteriser;
+use crate::render::{PictureStyle, Theme, style};
 use crate::{Board, Engine, Rect, Result, invalid};
 
 /// Draws boards into your own wgpu textures. If a board is on the renderer's GPU engine, its cells
@@ -38,6 +42,7 @@ use crate::{Board, Engine, Rect, Result, invalid};
 pub struct Renderer {
     pub(super) gpu: Arc<Gpu>,
     screen: ScreenPass,
+    labels: LabelPass,
     pub(super) painter: DensityPainter,
 }
 
@@ -53,7 +58,12 @@ impl Renderer {
         }
         let gpu = setup.gpu.clone();
         let screen = ScreenPass::new(gpu.clone(), format)?;
-        Ok(Self { screen, painter: DensityPainter::new(gpu.clone()), gpu })
+        Ok(Self {
+            screen,
+            labels: LabelPass::new(format),
+            painter: DensityPainter::new(gpu.clone()),
+            gpu,
+        })
     }
 
     /// Fills all of `target`, with `area` in its middle and as large as fits. If cells are a pixel
@@ -69,11 +79,42 @@ impl Renderer {
         theme: Theme,
         target: &wgpu::TextureView,
     ) -> Result<()> {
+        let style = PictureStyle {
+            theme: Some(theme),
+            view: Some(area),
+            has_grid: true,
+            ..Default::default()
+        };
+        self.draw_in_style(board, &style, target)
+    }
+
+    /// Like [`draw`](Self::draw), but with the view, colours, grid and labels of a [`PictureStyle`],
+    /// which can come from a pattern's LifeViewer script. The target sets the size.
+    pub fn draw_in_style(
+        &mut self,
+        board: &Board,
+        style: &PictureStyle,
+        target: &wgpu::TextureView,
+    ) -> Result<()> {
         if board.engine().gpu_setup().is_some_and(|setup| !Arc::ptr_eq(&setup.gpu, &self.gpu)) {
             return Err(invalid!("the board is on another GPU engine than the renderer"));
         }
-        let (camera, whole) = (fitted(area, target.texture()), board.rect());
-        let palette = theme.palette().for_rule(board.rule());
+        let (size, whole) = ([target.texture().width(), target.texture().height()], board.rect());
+        let mut rasteriser = Rasteriser::new(style, board.rule(), false);
+        let camera = match style.scripted_flight() {
+            Some(flight) => {
+                rasteriser.label_scale = flight.scale_for(size);
+                flight.camera_at(board, 0.0, size)
+            }
+            None => {
+                let area = match style.view_at(board.generation()) {
+                    Some(view) => view,
+                    None => Frame::area_to_show(whole, board.extent()?),
+                };
+                fitted(area, size, board.rule().is_hexagonal())
+            }
+        };
+        let palette = rasteriser.palette;
         self.painter.wants_heat = palette.heat.is_some();
         match camera.visible_region(whole) {
             Some(region) => self.painter.draw(board, region, 0.0)?,
@@ -83,8 +124,16 @@ impl Renderer {
         let (population, bounds) =
             if camera.shows_single_cells() { (0, None) } else { board.population_and_bounds()? };
         let mean_density = bounds.map_or(0.0, |bounds| bounds.density(population));
-        let submit =
-            || _ = self.gpu.submit(self.encode(board, camera, palette, mean_density, target));
+        let write_labels = || LabelPass::write(&self.gpu, &rasteriser, &camera, board.generation());
+        let labels = (!rasteriser.labels.is_empty()).then(write_labels).transpose()?;
+        let submit = || {
+            let mut encoder =
+                self.encode(board, camera, palette, style.has_grid, mean_density, target);
+            labels
+                .iter()
+                .for_each(|labels| self.labels.draw(&self.gpu, &mut encoder, labels, target));
+            self.gpu.submit(encoder);
+        };
         self.gpu.recoverably(submit).ok_or_else(|| {
             invalid!(
                 "the target must be a render attachment of the renderer's format, with one sample"
@@ -98,6 +147,7 @@ impl Renderer {
         board: &Board,
         camera: Camera,
         palette: Palette,
+        has_grid: bool,
         mean_density: f64,
         target: &wgpu::TextureView,
     ) -> wgpu::CommandEncoder {
@@ -107,7 +157,7 @@ impl Renderer {
             board: board.rect(),
             edge: board.edge(),
             palette,
-            has_grid: true,
+            has_grid,
             mean_density,
             density_map: self.painter.density_map.as_ref(),
         };
@@ -117,14 +167,14 @@ impl Renderer {
     }
 }
 
-fn fitted(area: Rect, texture: &wgpu::Texture) -> Camera {
-    let pixels = [texture.width(), texture.height()].map(f64::from);
-    let cells = [area.width, area.height].map(|cells| cells.max(1) as f64);
-    let zoom = (pixels[0] / cells[0]).min(pixels[1] / cells[1]);
-    let mut camera = Camera::new(pixels);
-    camera.look_at([0.0; 2], if zoom >= 1.0 { zoom.floor() } else { zoom });
-    camera.centre_on((area.x, area.y), cells.map(|cells| cells / 2.0));
-    camera
+fn fitted(area: Rect, size: [u32; 2], is_hexagonal: bool) -> Camera {
+    // Clamp to avoid overflow. A view that starts this far away is off the board in any case.
+    let limit = Rect::OPEN_BOARD.width;
+    let [x, y] = [area.x, area.y].map(|start| start.clamp(-(limit as i64), limit as i64));
+    let area = Rect::new(x, y, area.width.clamp(1, limit), area.height.clamp(1, limit));
+    let viewpoint = style::fitted(area, size, is_hexagonal);
+    let zoom = if viewpoint.zoom >= 1.0 { viewpoint.zoom.floor() } else { viewpoint.zoom };
+    Camera::for_picture(Viewpoint { zoom, ..viewpoint }, size, is_hexagonal)
 }
 
 impl fmt::Debug for Renderer {
