@@ -119,7 +119,9 @@ impl OpenFolder {
         }
         pattern_row::show_list(ui, &rows, |ui, &(path, preview)| {
             let Some(preview) = preview else {
-                if pattern_row::show(ui, None, state.palette(), &name(path), "folder").clicked() {
+                if pattern_row::show(ui, None, state.appearance.theme, &name(path), "folder")
+                    .clicked()
+                {
                     actions.push(FileAction::Browse(path.clone()));
                 }
                 return;

@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, list: &CensusList, state: &State, actions: &mut Actions
     });
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.add_space(4.0);
-    let (rows, palette) = (ScrollArea::vertical().auto_shrink(false), state.palette());
+    let rows = ScrollArea::vertical().auto_shrink(false);
     rows.show_rows(ui, pattern_row::HEIGHT, thumbnails.len(), |ui, rows| {
         for entry in rows.map(|row| if is_reversed { thumbnails.len() - 1 - row } else { row }) {
             let object = &census.objects[entry];
@@ -55,7 +55,8 @@ pub fn show(ui: &mut Ui, list: &CensusList, state: &State, actions: &mut Actions
                 (object.name.unwrap_or(&object.apgcode), object.apgcode.clone())
             };
             let title = format!("{} × {name}", numbers::count(object.count));
-            if pattern_row::show(ui, Some(&thumbnails[entry]), palette, &title, &detail).clicked() {
+            let pattern = Some((&thumbnails[entry], state.status.rule));
+            if pattern_row::show(ui, pattern, state.appearance.theme, &title, &detail).clicked() {
                 let example = visited.filter(|it| it.0 == entry).map_or(0, |(_, last)| last + 1);
                 actions.push(RunAction::VisitExample { entry, example });
             }

@@ -87,8 +87,14 @@ impl Library {
             }
             let is_clicked = |Entry { builtin, cells, rule, .. }: &&Entry| {
                 let Builtin { name, description, .. } = builtin;
-                let palette = state.appearance.theme.palette().for_rule(*rule);
-                pattern_row::show(ui, Some(cells), palette, name, description).clicked()
+                pattern_row::show(
+                    ui,
+                    Some((cells, *rule)),
+                    state.appearance.theme,
+                    name,
+                    description,
+                )
+                .clicked()
             };
             chosen = found.into_iter().filter(is_clicked).last().or(chosen);
         });

@@ -8,20 +8,21 @@ use egui::{
     Align, Align2, FontId, Layout, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2,
 };
 
-use crate::Cells;
 use crate::app::folder::Preview;
 use crate::app::state::State;
 use crate::app::theme;
-use crate::render::palette::Palette;
+use crate::render::{Theme, image};
+use crate::{Cells, Rule};
 
 pub const HEIGHT: f32 = 44.0;
 const THUMBNAIL_SIDE: f32 = 36.0;
+const MAX_THUMBNAIL_CELL_SIDE: f32 = 6.0;
 
-/// Shows a row. The bounds of `cells` must start at the origin; `None` gives a folder icon.
+/// Shows a row. Its thumbnail has the cells of a `pattern` in its rule, or for `None` a folder icon.
 pub fn show(
     ui: &mut Ui,
-    cells: Option<&Cells>,
-    palette: Palette,
+    pattern: Option<(&Cells, Rule)>,
+    theme: Theme,
     title: &str,
     detail: &str,
 ) -> Response {
@@ -33,8 +34,9 @@ pub fn show(
     }
     let thumbnail =
         Rect::from_min_size(area.min + vec2(4.0, 4.0), vec2(THUMBNAIL_SIDE, THUMBNAIL_SIDE));
-    match cells {
-        Some(cells) => paint_thumbnail(painter, thumbnail, cells, palette),
+    match pattern {
+        _ if !ui.is_rect_visible(thumbnail) => {}
+        Some((cells, rule)) => paint_thumbnail(painter, thumbnail, cells, rule, theme),
         None => paint_folder(painter, thumbnail),
     }
     let text = thumbnail.right_center() + vec2(8.0, 0.0);
@@ -72,7 +74,6 @@ pub fn show_file(
 ) -> Clicks {
     let blank = Preview::default();
     let Preview { cells, rule, detail } = preview.get().unwrap_or(&blank);
-    let palette = state.appearance.theme.palette().for_rule(*rule);
     let detail = if subfolder.is_empty() { detail } else { &format!("{subfolder}: {detail}") };
     let size = vec2(ui.available_width(), HEIGHT);
     let contents = |ui: &mut Ui| {
@@ -80,7 +81,10 @@ pub fn show_file(
         // The scroll bar lies over this space.
         ui.add_space(ui.spacing().scroll.bar_width);
         let button = ui.small_button(button).clicked();
-        Clicks { row: show(ui, Some(cells), palette, title, detail).clicked(), button }
+        Clicks {
+            row: show(ui, Some((cells, *rule)), state.appearance.theme, title, detail).clicked(),
+            button,
+        }
     };
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents).inner
 }
@@ -102,19 +106,28 @@ fn paint_folder(painter: &egui::Painter, thumbnail: Rect) {
     }
 }
 
-fn paint_thumbnail(painter: &egui::Painter, thumbnail: Rect, cells: &Cells, palette: Palette) {
-    painter.rect_filled(thumbnail, 3, theme::colour(palette.dead));
-    let bounds = cells.bounds().unwrap_or_default();
-    let scale = ((THUMBNAIL_SIDE - 4.0) / bounds.width.max(bounds.height) as f32).min(6.0);
-    let scale = if scale >= 1.0 { scale.floor() } else { scale };
-    let size = vec2(bounds.width as f32, bounds.height as f32) * scale;
-    let corner = (thumbnail.center() - size / 2.0).round();
-    // Use a mesh, because egui treats a one-pixel rectangle as a line and may round it away.
+fn paint_thumbnail(
+    painter: &egui::Painter,
+    thumbnail: Rect,
+    cells: &Cells,
+    rule: Rule,
+    theme: Theme,
+) {
+    let (background, scale) = (theme.palette().for_rule(rule).dead, painter.pixels_per_point());
+    painter.rect_filled(thumbnail, 3, theme::colour(background));
+    let [side, cell_side] = [THUMBNAIL_SIDE - 4.0, MAX_THUMBNAIL_CELL_SIDE]
+        .map(|points| (points * scale).max(1.0) as u32);
+    let Ok(image) = image::thumbnail(cells, rule, theme, side, cell_side) else { return };
+    let corner =
+        (thumbnail.center() * scale - vec2(image.width as f32, image.height as f32) / 2.0).round();
+    // A mesh of pixels needs no texture to be kept from frame to frame.
     let mut mesh = egui::Mesh::default();
-    for (x, y, state) in cells.states() {
-        let offset = (vec2(x as f32, y as f32) * scale).floor();
-        let cell = Rect::from_min_size(corner + offset, egui::Vec2::splat(scale.max(1.0)));
-        mesh.add_colored_rect(cell, theme::colour(palette.of_state(state)));
+    for (index, &colour) in (0..).zip(&image.pixels).filter(|(_, colour)| **colour != background) {
+        let pixel = corner + vec2((index % image.width) as f32, (index / image.width) as f32);
+        mesh.add_colored_rect(
+            Rect::from_min_size(pixel, egui::Vec2::ONE) / scale,
+            theme::colour(colour),
+        );
     }
     painter.add(mesh);
 }
