@@ -50,12 +50,14 @@ fn statistics_have_a_row_for_the_start_each_multiple_and_the_end() {
     assert_eq!(rows[3..], ["130,0,,,,,0000000000000000"]);
 }
 
-/// The width, and each pixel's shade.
+/// The width, and how green each pixel is.
 fn png(folder: &Folder, name: &str) -> (usize, Vec<u8>) {
     let file = BufReader::new(File::open(folder.path(name)).unwrap());
     let mut reader = png::Decoder::new(file).read_info().unwrap();
     let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    (reader.next_frame(&mut pixels).unwrap().width as usize, pixels)
+    let width = reader.next_frame(&mut pixels).unwrap().width as usize;
+    let palette = reader.info().palette.as_ref().unwrap();
+    (width, pixels.iter().map(|&index| palette[3 * usize::from(index) + 1]).collect())
 }
 
 #[test]
@@ -66,7 +68,11 @@ fn a_picture_needs_no_graphics_and_shows_the_latest_generation() {
     let scale = width / 5;
     for (x, y) in (0..25).map(|cell| (cell % 5, cell / 5)) {
         let expected = if x == 2 && (1..=3).contains(&y) { 255 } else { 0 };
-        assert_eq!(pixels[y * scale * width + x * scale], expected, "{x}, {y}");
+        assert_eq!(
+            pixels[(y * scale + scale / 2) * width + x * scale + scale / 2],
+            expected,
+            "{x}, {y}"
+        );
     }
 }
 
