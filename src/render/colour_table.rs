@@ -13,7 +13,7 @@ const MAX_LABEL_COLOURS: usize = 16;
 const MAX_ICON_COLOURS: usize = 64;
 /// Under a theme with heat, the table has this many shades and heats for a block, and then for a
 /// single cell. Fewer shades make a GIF of a soup far smaller.
-const LEVELS_WITH_HEAT: [(usize, usize); 2] = [(7, 12), (4, 24)];
+const LEVELS_WITH_HEAT: [(usize, usize); 2] = [(7, 12), (4, 16)];
 const CACHE_INDEX_BITS: u32 = 17;
 
 pub struct ColourTable {
@@ -39,10 +39,11 @@ impl ColourTable {
         let shares = |count: usize| (0..count).map(move |level| level as f32 / (count - 1) as f32);
         if rasteriser.shows_heat() {
             for ((shades, heats), is_cell) in LEVELS_WITH_HEAT.into_iter().zip([false, true]) {
-                // The eye sees small differences of low heat, so the levels are closer there.
+                // A block's colour changes fastest at low heat, so its levels are closer there.
+                let power = if is_cell { 1 } else { 2 };
                 let levels = iproduct!(shares(shades), shares(heats));
                 colours.extend(
-                    levels.map(|(shade, heat)| palette.colour(shade, heat * heat, is_cell)),
+                    levels.map(|(shade, heat)| palette.colour(shade, heat.powi(power), is_cell)),
                 );
             }
         } else {

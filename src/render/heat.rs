@@ -51,6 +51,10 @@ impl HeatMap {
         let cooling = if generations > 0 { HEAT_KEPT_PER_FRAME } else { 1.0 };
         let is_odd = generations % 2 == 1;
 
+        let activity_of =
+            |change: u32| 1.0 - (-(change as f32) / (POPULATION_CHANGE_SCALE * side as f32)).exp();
+        let activities: [f32; 256] = std::array::from_fn(|change| activity_of(change as u32));
+
         // A block's counts and heat, given its column and row in the last frame.
         let block = |count: u32, x: usize, y: usize| {
             let at = y * last_columns + x;
@@ -65,10 +69,9 @@ impl HeatMap {
                 return ([count, UNKNOWN], if count == before { cooled } else { 1.0 });
             }
             let (compared, odd) = if is_odd { (odd_before, before) } else { (before, UNKNOWN) };
-            let activity = match count.abs_diff(compared) {
-                change if change == 0 || compared == UNKNOWN => 0.0,
-                change => 1.0 - (-(change as f32) / (POPULATION_CHANGE_SCALE * side as f32)).exp(),
-            };
+            let change = if compared == UNKNOWN { 0 } else { count.abs_diff(compared) };
+            let activity =
+                activities.get(change as usize).copied().unwrap_or_else(|| activity_of(change));
             let heat_if = |is_inside: bool, at: usize| if is_inside { self.heats[at] } else { 0.0 };
             let beside = heat_if(x > 0, at.wrapping_sub(1))
                 .max(heat_if(x + 1 < last_columns, at + 1))

@@ -27,6 +27,7 @@ const MIN_CELL_PIXELS_FOR_GAP: f64 = 6.0;
 const MIN_CELL_PIXELS_FOR_GRID: f64 = 3.0;
 /// A block's shade and its heat are each rounded to one of this many levels.
 const LEVELS: usize = 256;
+const LIVE_BLOCK_BOOST: u32 = 3;
 const ROWS_PER_TASK: usize = 32;
 const MIN_BLOCKS_PER_TASK: usize = 1 << 14;
 
@@ -61,6 +62,8 @@ pub struct Rasteriser {
     colours_by_level: [Vec<PackedColour>; 2],
     has_grid: bool,
     pub has_bold_lines: bool,
+    /// Whether a zoomed-out pixel takes the colour of just one block. A GIF is then a third smaller.
+    pub has_crisp_blocks: bool,
     pub labels: Vec<Label>,
     /// How many times larger the picture is than the viewer that its labels were made for.
     pub label_scale: f64,
@@ -84,6 +87,7 @@ impl Rasteriser {
             colours_by_level,
             has_grid: style.has_grid,
             has_bold_lines: true,
+            has_crisp_blocks: false,
             labels: style.script.labels.clone(),
             label_scale: 1.0,
             board: None,
@@ -159,6 +163,22 @@ impl Rasteriser {
         let (camera, width, [left, top]) = (band.camera, band.width, band.corner());
         let block_width = camera.pixels_per_cell() * band.frame.cells_per_pixel as f64;
         let [slant, block_height] = camera.screen_position_of([0.0, block_width]);
+        let is_far_out = band.frame.cells_per_pixel > 1;
+        let coverage = |offset: f64, size: f64| match coverage(offset, size) {
+            // The rows of hexagons are less than a pixel high, so some would be lost.
+            (block, next) if is_far_out && self.has_crisp_blocks && !camera.is_hexagonal => {
+                (block + i64::from(next > 128), 0)
+            }
+            both => both,
+        };
+        // Zoomed out, a live block outweighs an empty one, so that a lone block does not fade.
+        let boost = if is_far_out { LIVE_BLOCK_BOOST } else { 1 };
+        let mix = |first: PackedColour, second: PackedColour, weight: u32| {
+            let weight = if first == dead { (boost * weight).min(256) } else { weight };
+            let weight =
+                if second == dead { 256 - (boost * (256 - weight)).min(256) } else { weight };
+            blend(first, second, weight)
+        };
         let coverage_of_row = |row: i64| {
             let left = left + slant * (row as f64 + 0.5);
             Vec::from_iter((0..width).map(|x| coverage(x as f64 - left, block_width)))
@@ -170,7 +190,7 @@ impl Rasteriser {
             let colour = |column: i64| blocks.get(column as usize).copied().unwrap_or(dead);
             let slanted = camera.is_hexagonal.then(|| coverage_of_row(row));
             let pixels = slanted.as_ref().unwrap_or(&upright).iter();
-            (row, Vec::from_iter(pixels.map(|&(x, next)| blend(colour(x), colour(x + 1), next))))
+            (row, Vec::from_iter(pixels.map(|&(x, next)| mix(colour(x), colour(x + 1), next))))
         };
         // The last two rows that were scaled, with their numbers.
         let mut scaled = [(i64::MIN, Vec::new()), (i64::MIN, Vec::new())];
@@ -185,7 +205,7 @@ impl Rasteriser {
             if next > 0 {
                 scaled[1] = scale_row(row + 1);
                 for (pixel, &below) in pixels.iter_mut().zip(&scaled[1].1) {
-                    *pixel = blend(*pixel, below, next);
+                    *pixel = mix(*pixel, below, next);
                 }
             }
         }
@@ -263,13 +283,18 @@ impl Rasteriser {
         for (y, pixels) in band.rows() {
             // The middle of the row's first pixel, along the board's own axes.
             let first = camera.point_at([0.5, y + 0.5]);
-            let beyond = |at: f64, axis: usize| (start[axis] - at).max(at - end[axis]);
+            let beyond = |at: f64, axis: usize| {
+                let [before, after] = [start[axis] - at, at - end[axis]];
+                if before > after { before } else { after }
+            };
             let is_outside = |distance: f64| distance > 0.499;
             let down = beyond(first[1], 1);
             let paint = |(x, pixel): (usize, &mut PackedColour)| {
                 let across = beyond(first[0] + x as f64, 0);
                 let distance = across.max(down);
-                if is_outside(distance) {
+                if distance >= 3.0 * BORDER_WIDTH {
+                    *pixel = outside;
+                } else if is_outside(distance) {
                     let along = if across > down {
                         first[1] - start[1]
                     } else {

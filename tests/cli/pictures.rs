@@ -176,6 +176,15 @@ fn a_flight_zooms_evenly_and_stays_where_it_arrives() {
 }
 
 #[test]
+fn a_flight_that_starts_late_has_trails_in_its_first_frame() {
+    let flight = "--view -5,-5,10,10 --end-view -2,-2,5,5 --resolution 10x10 --theme fire";
+    let (frames, _) = gif(&format!("r-pentomino -g 4 --film-from 3 {flight}"));
+    assert!(
+        frames.len() == 2 && std::collections::BTreeSet::from_iter(&frames[0].pixels).len() > 4
+    );
+}
+
+#[test]
 fn a_scripts_waypoints_set_a_films_camera_steps_pauses_and_length() {
     let folder = Folder::new();
     let script = "WIDTH 64 HEIGHT 64 ZOOM 1 GPS 10 STARS T 8 X 10 STEP 4 PAUSE 0.3 ZOOM 4 ANGLE 9";

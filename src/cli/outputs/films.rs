@@ -64,7 +64,7 @@ impl<'a> Films<'a> {
         let starts = self
             .planned
             .iter()
-            .map(|(_, plan)| plan.first_generation.saturating_sub(board.generation()));
+            .map(|(_, plan)| plan.warm_up_generation().saturating_sub(board.generation()));
         let frames =
             self.recording.iter().map(|(_, film)| film.generations_until_next_frame(board));
         starts.chain(frames).min().unwrap_or(u64::MAX)
@@ -77,7 +77,7 @@ impl<'a> Films<'a> {
             failures.push(anyhow::Error::from(error).context(cannot_write_message(path)))
         };
         for (path, plan) in
-            self.planned.extract_if(.., |(_, plan)| plan.first_generation <= board.generation())
+            self.planned.extract_if(.., |(_, plan)| plan.warm_up_generation() <= board.generation())
         {
             match Film::start(plan, path, board) {
                 Ok(film) => self.recording.push((path, film)),

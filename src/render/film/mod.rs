@@ -28,6 +28,7 @@ pub use writer::{DEFAULT_GIF_FRAME_DELAY_MS, FilmFormat};
 const MAX_GIF_FRAMES: u64 = 10_000;
 /// A GIF is at most this many pixels a side, unless the user chooses its size or that of a cell.
 const DEFAULT_MAX_SIDE_PIXELS: u32 = 1024;
+const WARM_UP_FRAMES: u64 = 8;
 pub const DEFAULT_VIDEO_RESOLUTION: [u32; 2] = [1920, 1080];
 
 /// Everything about a film that is known before the run: its format, its look, and the generations
@@ -59,6 +60,14 @@ impl FilmPlan {
             return Err(invalid!("a GIF has at most {MAX_GIF_FRAMES} frames"));
         }
         Ok(())
+    }
+
+    /// The generation at which to start the `Film`, if the board is not past it yet. A flight looks at
+    /// some frames before its first, so that the first already shows where the board is active.
+    pub fn warm_up_generation(&self) -> u64 {
+        let frames = if self.style.end_view.is_some() { WARM_UP_FRAMES } else { 0 };
+        let interval = self.style.generations_per_frame.unwrap_or(1);
+        self.first_generation.saturating_sub(interval.saturating_mul(frames))
     }
 
     /// Runs `board` to the last generation, and writes the film to `path`.
@@ -114,7 +123,7 @@ enum Recording {
 }
 
 impl Film {
-    /// `board` must be at the plan's first generation.
+    /// `board` must be between the plan's `warm_up_generation` and its first.
     pub fn start(mut plan: FilmPlan, path: &Path, board: &Board) -> Result<Self> {
         plan.style.check(board.rect())?;
         plan.format.check_encoder()?;
@@ -127,7 +136,13 @@ impl Film {
         let flight = match style.scripted_flight() {
             Some(flight) => Some(flight.clone()),
             None if style.end_view.is_some() || plan.format.is_video() && known_area.is_some() => {
-                Some(streamed::flight_from(known_area.unwrap_or(in_use), board, style, plan.end())?)
+                Some(streamed::flight_from(
+                    known_area.unwrap_or(in_use),
+                    board,
+                    style,
+                    plan.first_generation,
+                    plan.end(),
+                )?)
             }
             None => None,
         };
@@ -149,10 +164,16 @@ impl Film {
 
     /// Adds the frames for the board's generation, if it has any.
     pub fn add_due_frames(&mut self, board: &Board, control: Control) -> Result<()> {
-        if self.generations_until_next_frame(board) == 0 {
-            self.add_frames(board, control)
-        } else {
-            Ok(())
+        let (generation, first) = (board.generation(), self.plan.first_generation);
+        match &mut self.recording {
+            _ if self.next_frame_generation.is_none_or(|next| next > generation) => Ok(()),
+            Recording::Streamed(film) if generation < first => {
+                self.next_frame_generation = Some(
+                    self.plan.generation_after(generation).map_or(first, |next| next.min(first)),
+                );
+                film.update_heat(board, &self.plan.style, 0.0).map(drop)
+            }
+            _ => self.add_frames(board, control),
         }
     }
 

@@ -7,6 +7,7 @@ use crate::render::flight::{Flight, Waypoint};
 use crate::render::frame::Frame;
 use crate::render::raster::Rasteriser;
 use crate::render::style::fitted;
+use crate::render::view::Camera;
 use crate::{Board, Rect, Result, invalid};
 
 /// With no resolution or cell size, a flight's GIF has the shape of its first view, and its sides lie
@@ -40,6 +41,17 @@ impl StreamedFilm {
 
     /// Adds a frame of `board`, which has waited at this generation for `seconds`.
     pub fn add_frame(&mut self, board: &Board, style: &PictureStyle, seconds: f64) -> Result<()> {
+        let (camera, frame, counts) = self.update_heat(board, style, seconds)?;
+        self.writer.add(&camera, frame, &counts, board.generation())
+    }
+
+    /// Does what `add_frame` does, short of drawing. Returns the camera, its blocks and their counts.
+    pub fn update_heat(
+        &mut self,
+        board: &Board,
+        style: &PictureStyle,
+        seconds: f64,
+    ) -> Result<(Camera, Frame, Vec<u32>)> {
         let generation = board.generation();
         let mut camera = self.flight.camera_at(board, seconds, self.size);
         if !self.flight.moves_camera() {
@@ -50,7 +62,7 @@ impl StreamedFilm {
         let counts = frame.count_cells(board)?;
         let generations = generation - std::mem::replace(&mut self.generation, generation);
         self.writer.update_heat(frame, &counts, generations);
-        self.writer.add(&camera, frame, &counts, generation)
+        Ok((camera, frame, counts))
     }
 
     pub fn finish(self) -> Result<()> {
@@ -58,12 +70,13 @@ impl StreamedFilm {
     }
 }
 
-/// The flight from `start` to the style's end view, for a film that starts with `board` and ends at
+/// The flight from `start` to the style's end view, for a film that runs from `first_generation` to
 /// `last_generation`. With no end view, the camera stays at `start`.
 pub fn flight_from(
     start: Rect,
     board: &Board,
     style: &PictureStyle,
+    first_generation: u64,
     last_generation: Option<u64>,
 ) -> Result<Flight> {
     let size = style.resolution.unwrap_or_else(|| {
@@ -81,11 +94,11 @@ pub fn flight_from(
     let waypoint = |area, generation| {
         Waypoint::at(fitted(area, size, board.rule().is_hexagonal()), generation)
     };
-    let mut waypoints = vec![waypoint(start, board.generation())];
+    let mut waypoints = vec![waypoint(start, first_generation)];
     if let Some(end) = style.end_view {
         let arrival = style.arrival_generation.or(last_generation);
         let arrival = arrival.ok_or_else(|| invalid!("a flight needs a last generation"))?;
-        waypoints.push(waypoint(end, arrival.max(board.generation())));
+        waypoints.push(waypoint(end, arrival.max(first_generation)));
     }
     Ok(Flight { waypoints, viewer_size: size.map(f64::from) })
 }

@@ -73,9 +73,10 @@ impl FilmWriter {
         file: AtomicFile,
         format: FilmFormat,
         size: [u32; 2],
-        rasteriser: Rasteriser,
+        mut rasteriser: Rasteriser,
         style: &PictureStyle,
     ) -> Result<Self> {
+        rasteriser.has_crisp_blocks = !format.is_video();
         let seconds = format.seconds_per_frame(style);
         let encoder = if format.is_video() {
             Encoder::Video(VideoEncoder::start(file, format.extension(), size, seconds)?)
