@@ -5,7 +5,7 @@ from gpulife import Board
 
 
 def test_the_packages_example_holds():
-    assert doctest.testmod(gpulife) == (0, 6)
+    assert doctest.testmod(gpulife) == (0, 9)
 
 
 def test_identify_leaves_the_board_alone():
