@@ -118,6 +118,11 @@ impl Catalogue {
         Object::new(self.shapes[shape].orbit.clone(), origin)
     }
 
+    /// The objects that `shape` is counted as.
+    pub fn apgcodes_of(&self, shape: ShapeId) -> impl Iterator<Item = ApgcodeId> {
+        self.shapes[shape].parts.iter().map(|part| part.apgcode_id)
+    }
+
     /// The index of an apgcode, which is added if it is new.
     pub fn apgcode_id(&mut self, code: &str) -> ApgcodeId {
         self.apgcodes.insert_full(code.to_owned()).0

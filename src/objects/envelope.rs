@@ -42,6 +42,11 @@ impl ClusterFinder {
         Self { touching_cell_masks: [outer, 0b11111, 0b11111, 0b11111, outer], ..Self::default() }
     }
 
+    /// Whether cells that are two apart on both axes can affect each other.
+    pub fn do_corners_touch(&self) -> bool {
+        self.touching_cell_masks[0] & 1 == 1
+    }
+
     /// Advances `grid` by one pass for each item of `passes`, and gives `visit` each cluster of
     /// their envelope.
     pub fn find_clusters(

@@ -52,7 +52,7 @@ impl Object {
 
     /// A rectangle that holds the object's cells at all times between `from` and `to`.
     pub fn bounds_between_times(&self, from: i64, to: i64) -> Rect {
-        let [(from, _), (to, _)] = [from, to].map(|time| self.origin_and_phase_at(time));
+        let (from, to) = (self.origin_and_phase_at(from).0, self.origin_and_phase_at(to).0);
         let envelope = self.orbit.envelope;
         envelope.moved(from.0, from.1).union(envelope.moved(to.0, to.1))
     }

@@ -33,7 +33,7 @@ impl SoupRunner {
         mut fate: SoupFate,
         fallback_code: Option<&str>,
     ) -> Option<SoupFate> {
-        let mut grid = ChunkGrid::new(self.soup_cells.chunks.stepper.clone());
+        let mut grid = ChunkGrid::new(self.soup_cells.grid.stepper.clone());
         grid.flip(self.soup_cells.cells());
         let (mut clusters, abort_flag) = (Vec::new(), self.abort_flag.clone());
         self.finder.find_clusters(&mut grid, 0..PASSES_TO_FIND_CLUSTERS, |it| {

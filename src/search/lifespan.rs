@@ -45,7 +45,7 @@ impl SoupRunner {
             return Some(start);
         }
         let found = (start..end).step_by(PASS_GENERATIONS).find_map(|from| {
-            let phases = self.soup_cells.chunks.run_pass_listing_cells();
+            let phases = self.soup_cells.grid.run_pass_listing_cells();
             (from + 1..).zip(phases).find_map(|(at, cells)| has_settled(at, cells).then_some(at))
         });
         Some(found.unwrap_or(end))

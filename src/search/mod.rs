@@ -9,6 +9,7 @@
 //! carries on with the rest, so every engine gives the same counts.
 
 mod abort_flag;
+mod arena_run;
 pub(crate) mod checkpoint;
 pub(crate) mod collisions;
 mod dictionary;
@@ -26,6 +27,7 @@ pub(crate) mod round;
 mod runner;
 mod soup_cells;
 mod soup_digest;
+mod soup_grid;
 mod soups;
 #[cfg(test)]
 mod tests;

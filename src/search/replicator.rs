@@ -34,7 +34,7 @@ pub fn is_check_due(generation: u64) -> bool {
 impl SoupRunner {
     /// Whether some outlying cells of the soup, on their own, turn into nothing but copies of themselves.
     pub(super) fn has_replicator(&self) -> bool {
-        let chunks = &self.soup_cells.chunks;
+        let chunks = &self.soup_cells.grid;
         let distance = |(x, y): Point, from: Point| (x - from.0).abs().max((y - from.1).abs());
         // A replicator keeps its chunks awake. Most soups have only detached ships so far out, and
         // no chunk is awake there.

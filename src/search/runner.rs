@@ -8,6 +8,8 @@ use fearless_simd::Level;
 use super::abort_flag::AbortFlag;
 use super::replicator;
 use super::soup_cells::SoupCells;
+use crate::backend::cpu::arena::Arena;
+use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS_GENERATIONS};
 use crate::objects::envelope::ClusterFinder;
 use crate::objects::populations::PopulationSampler;
@@ -50,6 +52,8 @@ pub struct SoupRunner {
     /// The objects that the last soup left.
     pub objects: Vec<ApgcodeId>,
     pub(super) soup_cells: SoupCells,
+    /// Where a soup starts, if the rule has an arena.
+    pub(super) arena: Option<SoupCells<Arena>>,
     pub(super) finder: ClusterFinder,
     pub(super) abort_flag: AbortFlag,
     /// Whether the soups only test the rule for explosiveness. If so, a slow explosion is given up
@@ -66,19 +70,24 @@ impl SoupRunner {
             is_explosion_test: false,
             catalogue: Catalogue::new(rule, 0),
             objects: Vec::new(),
-            soup_cells: SoupCells::new(stepper.clone()),
+            soup_cells: SoupCells::new(ChunkGrid::new(stepper.clone())),
+            arena: Arena::new(level, rule).map(SoupCells::new),
             finder: ClusterFinder::new(rule),
         }
     }
 
     /// Runs `soup` from its start, and leaves its objects in `self.objects`.
     pub fn run(&mut self, soup: &SoupStart) -> SoupFate {
+        let may_use_arena = !self.is_explosion_test && !self.abort_flag.is_set();
+        if let Some(fate) = may_use_arena.then(|| self.run_from_arena(soup)).flatten() {
+            return fate;
+        }
         self.soup_cells.start(soup);
         self.resume().expect("it has been watched from the start")
     }
 
     /// Runs the soup on from its present generation. Returns `None` if it is still unsettled at the
-    /// last check for growth, and was resumed from a GPU. That check needs the soup's whole
+    /// last check for growth, and was resumed from an arena. That check needs the soup's whole
     /// history, so the caller must run the soup again from generation 0.
     pub fn resume(&mut self) -> Option<SoupFate> {
         self.objects.clear();
@@ -94,7 +103,7 @@ impl SoupRunner {
             let is_checked = GROWTH_CHECK_GENERATIONS.contains(&generation);
             if generation == sampler.next_sample_age() {
                 let population = self.soup_cells.population();
-                let awake = self.soup_cells.chunks.awake_slots().len();
+                let awake = self.soup_cells.grid.awake_slots().len();
                 if population > max_population(generation)
                     || self.is_explosion_test && awake > MAX_AWAKE_CHUNKS_IN_EXPLOSION_TEST
                 {
@@ -147,21 +156,18 @@ impl SoupRunner {
 
     /// Adds the objects that `shape` consists of to the soup's list.
     pub fn count_shape(&mut self, shape: ShapeId) {
-        self.objects.extend(self.catalogue.shapes[shape].parts.iter().map(|part| part.apgcode_id));
+        self.objects.extend(self.catalogue.apgcodes_of(shape));
     }
 
     /// Counts a soup whose chunks have all stopped changing, and whose ships have all escaped.
     fn count_settled_objects(&mut self) {
         let Self { catalogue, objects, soup_cells, finder, .. } = self;
-        let mut count = |catalogue: &Catalogue, shape: ShapeId| {
-            objects.extend(catalogue.shapes[shape].parts.iter().map(|part| part.apgcode_id));
-        };
-        soup_cells.ships.iter().for_each(|ship| count(catalogue, ship.shape));
-        finder.find_clusters(&mut soup_cells.chunks, 0..1, |cluster| {
+        soup_cells.ships.iter().for_each(|ship| objects.extend(catalogue.apgcodes_of(ship.shape)));
+        finder.find_clusters(&mut soup_cells.grid, 0..1, |cluster| {
             let (shape, _) = catalogue
                 .find_or_add(&cluster.cells, PASS_GENERATIONS as u64)
                 .expect("it is at rest");
-            count(catalogue, shape);
+            objects.extend(catalogue.apgcodes_of(shape));
         });
     }
 

@@ -1,33 +1,34 @@
 //! The cells of one soup on the unbounded board, as the CPU steps them.
 //!
-//! Most cells live on a grid of small chunks. A ship in open space is *detached*: it is taken off
+//! Most cells live on a grid: the arena, or small chunks. A ship in open space is *detached*: it is taken off
 //! the grid, and its position is worked out from its velocity, so it costs nothing to step. If it
 //! comes near other cells, it is *reattached*. The cells are therefore exact, however far a ship
 //! flies.
 
+use std::ops::RangeInclusive;
+
 use bytemuck::Zeroable;
 
+use super::soup_grid::SoupGrid;
 use crate::Rect;
-use crate::backend::cpu::chunk::grid::{ChunkGrid, SlotId};
-use crate::backend::cpu::chunk::{Chunk, ChunkStepper, PASS_GENERATIONS, WINDOW_SIDE};
+use crate::backend::cpu::chunk::grid::ChunkGrid;
+use crate::backend::cpu::chunk::{Chunk, PASS_GENERATIONS, WINDOW_SIDE};
 use crate::objects::{Catalogue, Object, PlacedShape, Point, ShapeId, TOUCH_DISTANCE};
 use crate::pattern::soup_start::{self, SoupStart};
 
 /// Cells further than this from a ship's path cannot touch it within a pass.
 const SHIP_CLEARANCE_CELLS: i64 = PASS_GENERATIONS as i64 + TOUCH_DISTANCE;
 /// How often to look for ships that can be detached.
-const DETACH_INTERVAL_GENERATIONS: u64 = 8 * PASS_GENERATIONS as u64;
-/// A chunk is searched for a ship only if all its changes in the last pass fit a square of this
-/// side.
-const MAX_CHANGED_SIDE_FOR_SHIP: u64 = 12;
-/// A ship is detached only if it has this many cells of extra room, so that it is not reattached at
-/// once.
-const EXTRA_CLEARANCE_CELLS: i64 = 3;
+const DETACH_INTERVAL_GENERATIONS: u64 = 12 * PASS_GENERATIONS as u64;
+/// A group of changed cells is tested for being a ship only if its sides are in this range.
+const CHANGED_SIDES_OF_SHIP: RangeInclusive<u64> = 4..=12;
 
 /// A soup starts this far inside a chunk's window, so that a short-lived one needs no other chunk.
 const SOUP_OFFSET_IN_WINDOW: usize = (WINDOW_SIDE - soup_start::SIDE) / 2;
 /// The x and the y of the top-left corner of a soup's 32 by 32 cells.
 pub const SOUP_TOP_LEFT: i64 = (SOUP_OFFSET_IN_WINDOW - PASS_GENERATIONS) as i64;
+/// The x and the y at which a soup's origin is put.
+pub const SOUP_MIDDLE: i64 = SOUP_TOP_LEFT + soup_start::SIDE as i64 / 2;
 
 /// A ship that has been taken off the grid, and whose cells are worked out when they are needed.
 pub struct DetachedShip {
@@ -75,40 +76,29 @@ impl DetachedShip {
     }
 }
 
-pub struct SoupCells {
-    pub chunks: ChunkGrid,
+pub struct SoupCells<Grid = ChunkGrid> {
+    pub grid: Grid,
     pub ships: Vec<DetachedShip>,
     pub generation: u64,
-    /// The generation at the end of the last pass in which any chunk was awake.
+    /// The generation at the end of the last pass in which the grid was awake.
     pub last_activity: u64,
-    /// A buffer that `detach_ship_if_alone` reuses, to save allocations.
+    /// Two buffers that the detaching of ships reuses, to save allocations.
     scratch: Vec<Point>,
+    possible_ships: Vec<Rect>,
 }
 
-impl SoupCells {
-    pub fn new(stepper: ChunkStepper) -> Self {
-        let chunks = ChunkGrid::new(stepper);
-        Self { chunks, ships: Vec::new(), generation: 0, last_activity: 0, scratch: Vec::new() }
-    }
-
-    pub fn clear(&mut self) {
-        self.chunks.clear();
-        self.ships.clear();
-        (self.generation, self.last_activity) = (0, 0);
-    }
-
+impl SoupCells<ChunkGrid> {
     pub fn start(&mut self, soup: &SoupStart) {
         self.clear();
         let SoupStart::Small(rows) = soup else {
-            let middle = SOUP_TOP_LEFT + soup_start::SIDE as i64 / 2;
-            let cells = soup.points().into_iter().map(|(x, y)| (middle + x, middle + y));
-            return self.chunks.flip(cells);
+            let cells = soup.points().into_iter().map(|(x, y)| (SOUP_MIDDLE + x, SOUP_MIDDLE + y));
+            return self.grid.flip(cells);
         };
         let mut chunk = Chunk::zeroed();
         for (y, &row) in rows.iter().enumerate().filter(|(_, row)| **row != 0) {
             chunk.set_row(y + SOUP_OFFSET_IN_WINDOW, u64::from(row) << SOUP_OFFSET_IN_WINDOW);
         }
-        self.chunks.set_chunk_at_origin(chunk);
+        self.grid.set_chunk_at_origin(chunk);
     }
 
     /// Loads a soup at `generation`, from its `cells` and the `ships` that a GPU has detached. The
@@ -123,7 +113,7 @@ impl SoupCells {
     ) -> Option<()> {
         self.clear();
         (self.generation, self.last_activity) = (generation, generation);
-        self.chunks.flip(cells);
+        self.grid.flip(cells);
         let mut to_reattach = Vec::new();
         for ship in ships {
             match self.ships.iter().chain(&to_reattach).filter_map(|it| ship.meeting_time(it)).min()
@@ -133,99 +123,103 @@ impl SoupCells {
                 Some(_) => return None,
             }
         }
-        to_reattach.iter().for_each(|ship| self.chunks.flip(ship.cells(generation)));
+        to_reattach.iter().for_each(|ship| self.grid.flip(ship.cells(generation)));
         Some(())
+    }
+
+    pub fn population(&self) -> u64 {
+        let detached =
+            self.ships.iter().map(|it| it.object.population_at(it.time_detached(self.generation)));
+        self.grid.population() + detached.sum::<u64>()
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = Point> {
+        self.grid.cells().chain(self.ships.iter().flat_map(|it| it.cells(self.generation)))
+    }
+
+    pub fn reattach_all_ships(&mut self) {
+        self.ships.drain(..).for_each(|ship| self.grid.flip(ship.cells(self.generation)));
+    }
+}
+
+impl<Grid: SoupGrid> SoupCells<Grid> {
+    pub fn new(grid: Grid) -> Self {
+        let (ships, scratch, possible_ships) = Default::default();
+        Self { grid, ships, generation: 0, last_activity: 0, scratch, possible_ships }
+    }
+
+    pub fn clear(&mut self) {
+        self.grid.clear();
+        self.ships.clear();
+        (self.generation, self.last_activity) = (0, 0);
     }
 
     /// Advances by one pass. A ship can be detached only if `catalogue` knows its shape.
     pub fn pass(&mut self, catalogue: &Catalogue) {
         self.reattach_ships_near_cells();
         self.generation += PASS_GENERATIONS as u64;
-        if self.chunks.awake_slots().is_empty() {
+        if !self.grid.is_awake() {
             return;
         }
-        self.chunks.run_pass();
+        self.grid.run_pass();
         self.last_activity = self.generation;
         if self.generation.is_multiple_of(DETACH_INTERVAL_GENERATIONS) {
-            for index in 0..self.chunks.awake_slots().len() {
-                self.detach_ship_if_alone(self.chunks.awake_slots()[index], catalogue);
+            self.grid.visit_changed_areas(|area| {
+                let may_be_ship =
+                    [area.width, area.height].iter().all(|it| CHANGED_SIDES_OF_SHIP.contains(it));
+                self.possible_ships.extend(may_be_ship.then_some(area));
+            });
+            while let Some(changed) = self.possible_ships.pop() {
+                self.detach_if_ship(changed, catalogue);
             }
         }
     }
 
-    /// Whether every chunk is the same after each pass, and every ship has left the chunks for
+    /// Whether the grid is the same after each pass, and every ship has left its cells for
     /// good.
     pub fn is_at_rest(&self) -> bool {
-        if !self.chunks.awake_slots().is_empty() {
+        if self.grid.is_awake() {
             return false;
         }
-        let occupied = self.chunks.slots().iter().filter(|slot| !slot.footprint.is_empty());
-        occupied.map(|slot| slot.area().grown(SHIP_CLEARANCE_CELLS)).all(|area| {
+        self.grid.occupied_areas().map(|area| area.grown(SHIP_CLEARANCE_CELLS)).all(|area| {
             self.ships
                 .iter()
                 .all(|it| it.object.has_left_for_good(area, it.time_detached(self.generation)))
         })
     }
 
-    pub fn population(&self) -> u64 {
-        let detached =
-            self.ships.iter().map(|it| it.object.population_at(it.time_detached(self.generation)));
-        self.chunks.population() + detached.sum::<u64>()
-    }
-
-    pub fn cells(&self) -> impl Iterator<Item = Point> {
-        self.chunks.cells().chain(self.ships.iter().flat_map(|it| it.cells(self.generation)))
-    }
-
-    pub fn reattach_all_ships(&mut self) {
-        self.ships.drain(..).for_each(|ship| self.chunks.flip(ship.cells(self.generation)));
-    }
-
     fn reattach_ships_near_cells(&mut self) {
-        let Self { chunks, ships, generation, .. } = self;
+        let Self { grid, ships, generation, .. } = self;
         ships.retain_mut(|ship| {
             if ship.next_proximity_check > *generation {
                 return true;
             }
             let clear_area = ship.clearance_area(*generation);
-            let gap = chunks.extent().map_or(0, |extent| cells_between(clear_area, extent));
+            let gap = grid.extent().map_or(0, |extent| cells_between(clear_area, extent));
             // The gap closes by at most two cells per generation, one from each side.
             ship.next_proximity_check = *generation + gap / 2;
-            let must_reattach = gap == 0 && chunks.has_cells_near(clear_area);
+            let must_reattach = gap == 0 && grid.has_cells_near(clear_area);
             if must_reattach {
-                chunks.flip(ship.cells(*generation));
+                grid.flip(ship.cells(*generation));
             }
             !must_reattach
         });
     }
 
-    /// Detaches the changing cells of chunk `id`, if they are one known ship with nothing near its
-    /// path.
-    fn detach_ship_if_alone(&mut self, id: SlotId, catalogue: &Catalogue) {
-        let changed = self.chunks.slots()[id].changed_area();
-        let Some(changed) =
-            changed.filter(|it| it.width.max(it.height) <= MAX_CHANGED_SIDE_FOR_SHIP)
-        else {
-            return;
-        };
+    /// Detaches the cells that have just `changed`, if they are one known ship. If other cells are near
+    /// its path, it is reattached before the next pass. Ships that fly side by side are all detached
+    /// by then, so they do not hold each other back.
+    fn detach_if_ship(&mut self, changed: Rect, catalogue: &Catalogue) {
         self.scratch.clear();
-        self.chunks.append_cells_in(changed.grown(TOUCH_DISTANCE), &mut self.scratch);
+        self.grid.append_cells_in(changed.grown(TOUCH_DISTANCE), &mut self.scratch);
         let ship =
             catalogue.find_known(&self.scratch).filter(|it| catalogue.shapes[it.0].orbit.is_ship());
         let Some(ship) = ship.map(|ship| DetachedShip::new(catalogue, ship, self.generation))
         else {
             return;
         };
-        let population = self.scratch.len();
-        self.scratch.clear();
-        self.chunks.append_cells_in(
-            ship.clearance_area(self.generation).grown(EXTRA_CLEARANCE_CELLS),
-            &mut self.scratch,
-        );
-        if self.scratch.len() == population
-            && self.ships.iter().all(|it| ship.meeting_time(it).is_none())
-        {
-            self.chunks.flip(self.scratch.iter().copied());
+        if self.ships.iter().all(|it| ship.meeting_time(it).is_none()) {
+            self.grid.flip(self.scratch.iter().copied());
             self.ships.push(ship);
         }
     }

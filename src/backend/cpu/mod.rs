@@ -13,6 +13,7 @@
 //! inlined is compiled for the oldest processor, and each vector instruction in it becomes a call.
 //! `tests/cli/simd.rs` looks for such calls in the program.
 
+pub mod arena;
 pub mod batch;
 mod bitmap;
 pub mod byte_square;

@@ -115,6 +115,24 @@ fn a_search_counts_what_a_census_of_each_soup_does() {
 }
 
 #[test]
+fn a_soup_leaves_the_same_objects_whether_it_starts_in_the_arena_or_on_chunks() {
+    // Among these, soup 21 outgrows the arena, and soup 19,256 leaves a pentadecathlon.
+    let cases = [("C1", 0..40), ("C1", 19_256..19_257), ("D8_1", 0..10), ("2x128", 0..3)];
+    for (symmetry, numbers) in cases {
+        let soups = new("k_gpulife", symmetry, "Life", 0).soups;
+        let [mut usual, mut on_chunks] = [0; 2].map(|_| soups.runner_factory(Default::default())());
+        assert!(on_chunks.arena.take().is_some());
+        for soup in numbers.map(|number| soups.get(number)) {
+            assert!(
+                usual.run(&soup) != SoupFate::NeverSettles
+                    && on_chunks.run(&soup) != SoupFate::NeverSettles
+            );
+            assert_eq!(usual.outcome(), on_chunks.outcome());
+        }
+    }
+}
+
+#[test]
 fn ships_that_crash_after_the_rest_has_settled_are_not_counted() {
     // In each of these, a glider is still on its way to something when the population first steadies.
     for number in [11_469, 56_048, 84_014, 99_580] {
