@@ -11,7 +11,11 @@ pub fn count(number: impl Into<u128>) -> String {
 }
 
 /// Formats a rate with three significant digits and a metric prefix, such as `28.4 G`.
+/// Beyond the familiar prefixes, it has an exponent instead, as in `1.50e27`.
 pub fn rate(per_second: f64) -> String {
+    if per_second >= 1e18 {
+        return format!("{per_second:.2e}");
+    }
     let thousands = (per_second.max(1.0).log10() / 3.0).min(5.0) as usize;
     let scaled = per_second / 1000f64.powi(thousands as i32);
     let decimals = usize::from(scaled < 100.0) + usize::from(scaled < 10.0);

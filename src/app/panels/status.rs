@@ -144,5 +144,6 @@ fn field(ui: &mut Ui, width: f32, label: &str, value: &str) {
         ui.set_min_width(width);
         ui.weak(label);
         ui.label(value);
+        ui.add_space(4.0);
     });
 }
