@@ -16,6 +16,8 @@ const VERSION_3: &[u8] = include_bytes!("../../../tests/data/version-3.gpulife")
 /// A snapshot of version 4, which is also never regenerated: the Gosper gun under LifeHistory, at
 /// generation 30,000,000.
 const VERSION_4: &[u8] = include_bytes!("../../../tests/data/version-4.gpulife");
+/// A snapshot of version 5, which is also never regenerated: the Gosper gun at generation 2^40.
+const VERSION_5: &[u8] = include_bytes!("../../../tests/data/version-5.gpulife");
 
 #[test]
 fn a_version_1_snapshot_opens_whole() {
@@ -64,6 +66,16 @@ fn a_version_4_snapshot_opens_whole() {
     let near_gun = read.read_with_marks(Rect::new(0, 0, 100, 100)).unwrap();
     assert_eq!(near_gun.highest_state(), 2, "the trail is kept");
     assert_eq!(notes.name.unwrap(), "Gun with a trail");
+}
+
+#[test]
+fn a_version_5_snapshot_opens_whole() {
+    assert_eq!(VERSION_5[8..12], 5u32.to_le_bytes());
+    let read = Board::open(&Engine::hashlife(), VERSION_5, Overrides::default()).unwrap().0;
+    let mut gun = board(&Engine::hashlife(), "gosper-gun");
+    gun.step(1 << 40).unwrap();
+    assert_eq!((read.generation(), read.population().unwrap()), (1 << 40, 183_251_938_004));
+    assert!(read.has_same_cells(&gun).unwrap());
 }
 
 #[test]
