@@ -366,7 +366,7 @@ impl Evolver<'_> {
         {
             prefetch::whole(store.leaf(quarter));
         }
-        let mut waiting: Option<(usize, Square, u32)> = None;
+        let mut waiting: Option<(usize, Square, u64)> = None;
         for index in indices_of_set_bits(unknown_mask).map(Some).chain([None]) {
             let stepped = index.map(|index| {
                 let squares = store.quarters(nodes[index]).map(|id| store.leaf(id));

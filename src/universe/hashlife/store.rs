@@ -165,7 +165,7 @@ impl NodeWriter<'_> {
     }
 
     #[inline(always)]
-    pub fn leaf_with_hash(&mut self, square: &Square, hash: u32) -> Result<NodeId, StoreFull> {
+    pub fn leaf_with_hash(&mut self, square: &Square, hash: u64) -> Result<NodeId, StoreFull> {
         if *square == Square::default() {
             return Ok(NodeId::EMPTY);
         }
@@ -173,7 +173,7 @@ impl NodeWriter<'_> {
     }
 
     #[inline(always)]
-    fn branch_with_hash(&mut self, quarters: &Quarters, hash: u32) -> Result<NodeId, StoreFull> {
+    fn branch_with_hash(&mut self, quarters: &Quarters, hash: u64) -> Result<NodeId, StoreFull> {
         if *quarters == [NodeId::EMPTY; 4] {
             return Ok(NodeId::EMPTY);
         }

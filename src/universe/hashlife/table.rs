@@ -2,8 +2,8 @@
 //! once.
 //!
 //! The entries are in an array, in the order in which they were added, and their keys never change.
-//! A separate open-addressed *index* has a slot with each entry's hash and number. So most lookups
-//! read only the entry that they are looking for.
+//! A separate open-addressed *index* has a slot with each entry's number and some bits of its hash.
+//! So most lookups read only the entry that they are looking for.
 
 use std::io;
 use std::ops::Range;
@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::sync::{AtomicU32, AtomicU64, SharedCell};
+use super::sync::{AtomicU32, SharedCell};
 use crate::backend::cpu::prefetch;
 use crate::platform::pages::GrowableArray;
 use crate::platform::threads;
@@ -20,6 +20,8 @@ const SLOTS_PER_ENTRY: usize = 2;
 /// A thread reserves this many entry numbers at a time, so that threads seldom write to the same
 /// cache line.
 const ENTRIES_RESERVED_AT_ONCE: u32 = 32;
+/// When the index is rebuilt, the waits for this many of its slots overlap.
+const ENTRIES_INDEXED_AT_ONCE: usize = 64;
 
 pub trait Entry: Zeroable + Sync {
     type Key: Pod + Eq;
@@ -28,12 +30,13 @@ pub trait Entry: Zeroable + Sync {
     fn key(&self) -> &Self::Key;
 }
 
-/// The set. Entry number 0 is all zeros, and is not in the index.
+/// The set. An entry whose key is all zeros is not in the index. Entry number 0 is one of those.
 pub struct NodeTable<E> {
     entries: GrowableArray<SharedCell<E>>,
-    /// Each slot has an entry's hash in its high half and its number in its low half. An empty slot
-    /// is 0.
-    index: GrowableArray<AtomicU64>,
+    /// An empty slot is 0. Any other has an entry's number in the bits of `number_mask`, and bits of
+    /// the entry's hash in the rest.
+    index: GrowableArray<AtomicU32>,
+    number_mask: u32,
     next_entry_number: AtomicU32,
 }
 
@@ -42,12 +45,17 @@ pub struct NodeTable<E> {
 unsafe impl<E: Entry> Sync for NodeTable<E> {}
 
 impl<E: Entry> NodeTable<E> {
-    pub const BYTES_PER_ENTRY: u64 = (size_of::<E>() + SLOTS_PER_ENTRY * size_of::<u64>()) as u64;
+    pub const BYTES_PER_ENTRY: u64 = (size_of::<E>() + SLOTS_PER_ENTRY * size_of::<u32>()) as u64;
 
     pub fn new(capacity: usize) -> io::Result<Self> {
         let (entries, index) =
             (GrowableArray::new(capacity)?, GrowableArray::new(capacity * SLOTS_PER_ENTRY)?);
-        Ok(Self { entries, index, next_entry_number: AtomicU32::new(1) })
+        Ok(Self {
+            entries,
+            index,
+            number_mask: number_mask(capacity),
+            next_entry_number: AtomicU32::new(1),
+        })
     }
 
     pub fn capacity(&self) -> usize {
@@ -75,57 +83,71 @@ impl<E: Entry> NodeTable<E> {
 
     /// Enlarges the table. Entries keep their numbers.
     pub fn grow(&mut self, capacity: usize) -> io::Result<()> {
-        let index = GrowableArray::new(capacity * SLOTS_PER_ENTRY)?;
-        self.entries.grow(capacity)?;
-        // Slots are nearly in the order of their hashes, so both indexes are accessed sequentially.
-        let old = std::mem::replace(&mut self.index, index);
-        for (count, slot) in
-            old.iter().map(|slot| slot.load(Relaxed)).filter(|&slot| slot != 0).enumerate()
-        {
-            threads::allow_frames_at(count);
-            self.insert_into_index(slot);
-        }
-        Ok(())
+        // The index may be larger than it needs to be, so it grows first in case the entries cannot.
+        let grown =
+            self.index.grow(capacity * SLOTS_PER_ENTRY).and_then(|()| self.entries.grow(capacity));
+        self.number_mask = number_mask(self.capacity());
+        self.rebuild_index();
+        grown
     }
 
     /// Keeps only the entries with these `numbers`, which must be increasing. Each is replaced by
     /// the result of `update`, and they are renumbered from 1.
     pub fn retain(&mut self, numbers: impl Iterator<Item = u32>, update: impl Fn(&E) -> E) {
-        self.index.fill_with(AtomicU64::zeroed);
         let mut next = 1;
         for number in numbers {
             let entry = update(self.entries[number as usize].get_mut());
-            self.insert_into_index(pack_index_slot(hash(entry.key()), next));
             *self.entries[next as usize].get_mut() = entry;
             next += 1;
         }
         self.next_entry_number.store(next, Relaxed);
+        self.rebuild_index();
     }
 
     /// Starts loading the part of the index where a key with this hash would be.
     #[inline(always)]
-    pub fn prefetch(&self, hash: u32) {
+    pub fn prefetch(&self, hash: u64) {
         prefetch::whole(&self.index[self.first_probe(hash)]);
     }
 
     /// Starts loading the entry that is most likely to have this hash.
     #[inline(always)]
-    pub fn prefetch_entry(&self, hash: u32) {
+    pub fn prefetch_entry(&self, hash: u64) {
         let slot = self.index[self.first_probe(hash)].load(Relaxed);
-        prefetch::whole(&self.entries[slot as u32 as usize]);
+        prefetch::whole(&self.entries[(slot & self.number_mask) as usize]);
     }
 
-    fn insert_into_index(&mut self, slot: u64) {
-        let mut at = self.first_probe((slot >> 32) as u32);
-        while self.index[at].load(Relaxed) != 0 {
-            at = self.next_probe(at);
+    fn rebuild_index(&mut self) {
+        self.index.fill_with(AtomicU32::zeroed);
+        let (used, mut batch) = (self.used_entries(), Vec::with_capacity(ENTRIES_INDEXED_AT_ONCE));
+        for first in (0..used).step_by(ENTRIES_INDEXED_AT_ONCE) {
+            threads::allow_frames_at(first + ENTRIES_INDEXED_AT_ONCE - 1);
+            for number in first..used.min(first + ENTRIES_INDEXED_AT_ONCE) {
+                let key = *self.entries[number].get_mut().key();
+                if key != Zeroable::zeroed() {
+                    let hash = hash(&key);
+                    self.prefetch(hash);
+                    batch.push((hash, number as u32));
+                }
+            }
+            for (hash, number) in batch.drain(..) {
+                let mut at = self.first_probe(hash);
+                while self.index[at].load(Relaxed) != 0 {
+                    at = self.next_probe(at);
+                }
+                self.index[at].store(self.slot_for(hash, number), Relaxed);
+            }
         }
-        self.index[at].store(slot, Relaxed);
     }
 
     #[inline(always)]
-    fn first_probe(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.index.len() as u64) >> 32) as usize
+    fn slot_for(&self, hash: u64, number: u32) -> u32 {
+        hash as u32 & !self.number_mask | number
+    }
+
+    #[inline(always)]
+    fn first_probe(&self, hash: u64) -> usize {
+        (((hash >> 32) * self.index.len() as u64) >> 32) as usize
     }
 
     #[inline(always)]
@@ -137,7 +159,7 @@ impl<E: Entry> NodeTable<E> {
 /// The NH hash of UMAC: each pair of words is offset by random numbers, and multiplied. The products
 /// do not wait for each other, as those of a general hasher would. `key` is at most 128 bytes.
 #[inline(always)]
-pub fn hash(key: &impl Pod) -> u32 {
+pub fn hash(key: &impl Pod) -> u64 {
     const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
     const OFFSETS: [u64; 16] = {
         let (mut offsets, mut state, mut at) = ([0; 16], MULTIPLIER, 0);
@@ -153,12 +175,11 @@ pub fn hash(key: &impl Pod) -> u32 {
         let pair = u64::from_ne_bytes(*bytes).wrapping_add(offset);
         sum = sum.wrapping_add((pair >> 32) * (pair & u64::from(u32::MAX)));
     }
-    ((sum ^ sum >> 32).wrapping_mul(MULTIPLIER) >> 32) as u32
+    (sum ^ sum >> 32).wrapping_mul(MULTIPLIER)
 }
 
-#[inline(always)]
-fn pack_index_slot(hash: u32, number: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(number)
+fn number_mask(capacity: usize) -> u32 {
+    capacity.next_power_of_two() as u32 - 1
 }
 
 /// A handle through which one thread adds entries to a table.
@@ -171,7 +192,7 @@ pub struct Inserter<'a, E: Entry> {
 impl<E: Entry> Inserter<'_, E> {
     /// The number of the entry with `key`, which is added if it is new. `None` if it does not fit.
     #[inline(always)]
-    pub fn insert(&mut self, key: &E::Key, hash: u32) -> Option<u32> {
+    pub fn insert(&mut self, key: &E::Key, hash: u64) -> Option<u32> {
         let (table, mut at) = (self.table, self.table.first_probe(hash));
         loop {
             let mut slot = table.index[at].load(Acquire);
@@ -184,7 +205,7 @@ impl<E: Entry> Inserter<'_, E> {
                 unsafe { table.entries[number as usize].write(E::new(key)) };
                 match table.index[at].compare_exchange(
                     0,
-                    pack_index_slot(hash, number),
+                    table.slot_for(hash, number),
                     Release,
                     Acquire,
                 ) {
@@ -192,9 +213,10 @@ impl<E: Entry> Inserter<'_, E> {
                     Err(other_slot) => slot = other_slot,
                 }
             }
+            let number = slot & table.number_mask;
             // SAFETY: the slot was acquired, and the store that filled it released the entry.
-            if (slot >> 32) as u32 == hash && unsafe { table.get(slot as u32) }.key() == key {
-                return Some(slot as u32);
+            if slot == table.slot_for(hash, number) && unsafe { table.get(number) }.key() == key {
+                return Some(number);
             }
             at = table.next_probe(at);
         }
@@ -211,10 +233,14 @@ impl<E: Entry> Inserter<'_, E> {
     }
 }
 
-/// Gives back the numbers that are left, unless another thread has taken later ones.
+/// Clears the entries whose numbers are left. It gives those back, unless another thread has taken later ones.
 impl<E: Entry> Drop for Inserter<'_, E> {
     fn drop(&mut self) {
         let Range { start, end } = self.reserved_numbers;
+        for entry in &self.table.entries[start as usize..end as usize] {
+            // SAFETY: the numbers are still this inserter's alone.
+            unsafe { entry.write(E::new(&Zeroable::zeroed())) };
+        }
         _ = self.table.next_entry_number.compare_exchange(end, start, Release, Relaxed);
     }
 }
