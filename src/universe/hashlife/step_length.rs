@@ -2,7 +2,8 @@
 //!
 //! A longer step reuses more results, so it is the faster way to get far. But there is a board to
 //! show or to save only at the end of a step. So the length grows only while a step takes less than
-//! half of the run's time so far, and less than `MAX_TARGET_STEP_TIME`.
+//! half of the run's time so far, and less than `MAX_TARGET_STEP_TIME`. It also grows while doing so
+//! hardly makes a step slower, as when most of the time goes on visiting a large pattern once.
 
 use std::time::Duration;
 
@@ -18,6 +19,8 @@ pub struct StepLengthTuner {
     /// The time spent on all earlier steps.
     time_of_earlier_steps: Duration,
     time_of_this_step: Duration,
+    /// The length and time of the last step that finished.
+    last_step: Option<(u64, Duration)>,
 }
 
 impl Default for StepLengthTuner {
@@ -26,6 +29,7 @@ impl Default for StepLengthTuner {
             max_generations: FIRST_STEP_GENERATIONS,
             time_of_earlier_steps: Duration::ZERO,
             time_of_this_step: Duration::ZERO,
+            last_step: None,
         }
     }
 }
@@ -37,8 +41,19 @@ impl StepLengthTuner {
         let target_time =
             (self.time_of_earlier_steps / 2).clamp(MIN_TARGET_STEP_TIME, MAX_TARGET_STEP_TIME);
         if is_finished {
-            let factor = if self.time_of_this_step < target_time / 4 { 8 } else { 2 };
-            if self.time_of_this_step < target_time && length > self.max_generations / 2 {
+            let time = self.time_of_this_step;
+            let factor = match self.last_step.replace((length, time)) {
+                _ if time < target_time / 4 => 8,
+                _ if time >= MAX_TARGET_STEP_TIME => 1,
+                Some((last_length, last_time))
+                    if length > last_length && time < last_time * 5 / 4 =>
+                {
+                    4
+                }
+                Some(_) if time >= target_time => 1,
+                _ => 2,
+            };
+            if length > self.max_generations / 2 {
                 self.max_generations =
                     self.max_generations.saturating_mul(factor).min(MAX_STEP_GENERATIONS);
             }
