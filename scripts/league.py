@@ -8,6 +8,7 @@ taken several times as long as gpulife.
   league     soups, sparse patterns, guns, machines and searches
   generated  jobs that league_jobs.py makes up from fresh seeds, with no peers
   golly      every pattern of more than two states that bgolly runs for 2^20 generations in time
+  large      the very large patterns of gol_engines, against that program's engines and bgolly
 """
 
 import argparse
@@ -38,6 +39,36 @@ GOLLY = Path(os.environ.get("GOLLY", "/usr/share/golly"))
 ENGINES = ["cpu", "hashlife", "gpu"]
 # Larger results are compared by their populations alone.
 MOST_COMPARED_CELLS = 10_000_000
+# The patterns in gol_engines' `res/very_large_patterns`, each with the log2 of its generations.
+LARGE_PATTERNS = {
+    "0hd-demonoid-gun": 22,
+    "0hd-demonoid-p438852": 20,
+    "10hd-demonoid-c12700": 19,
+    "camelship-p3948264": 23,
+    "caterloopillar-c17": 14,
+    "caterpillar": 8,
+    "centipede": 10,
+    "cordership-herschel-loop": 17,
+    "gemini": 20,
+    "gemini-gun-p74820116": 21,
+    "glider-to-weekender-to-glider": 18,
+    "half-baked-knightship": 23,
+    "hbk_gun": 17,
+    "hex-3digit-7seg": 19,
+    "hydra": 13,
+    "lightspeed-telegraph": 30,
+    "linear-propagator-p237228340": 26,
+    "loopship2000260c40007022": 21,
+    "mersenne-44497": 27,
+    "mersenne-82589933": 27,
+    "osqrtlogt": 24,
+    "phi": 25,
+    "pi": 28,
+    "shieldbug": 10,
+    "sierpinski-calculator": 24,
+    "stable-telegraph": 21,
+    "waterbear": 20,
+}
 
 
 @dataclass
@@ -212,6 +243,51 @@ def report(rows: Iterator[Row], options: argparse.Namespace, folder: Path) -> No
         print("The worst ratio is {:.2f}, for {}.".format(*max(ratios)))
 
 
+def run_gol_engines(
+    engine: str, file: Path, log2: int, limit: float, checkout: Path, folder: Path
+) -> Outcome:
+    """It takes all its memory at the start, and the time for that is not counted."""
+    command = [str(checkout / "target/release/gol_engines_cli"), "update", str(file), "-p"]
+    command += ["-o", "out.mc", "-e", engine, "-m", "2", "-w", str(os.cpu_count()), "-g", str(log2)]
+    outcome = timed(command, limit + 1, folder)
+    start_up = re.search(r"Initialized engine in ([\d.]+)", outcome.output or "")
+    outcome.seconds = max(outcome.seconds - (float(start_up[1]) if start_up else 1), 0.01)
+    return outcome
+
+
+def report_large(options: argparse.Namespace, folder: Path) -> None:
+    """Each peer is cut off at the best peer's time so far, or at four times gpulife's."""
+    checkout, speed_ups = options.gol_engines.resolve(), []
+    peers = ["bgolly", "hashlife", "streamlife-st", "streamlife"]
+    print(f"| Pattern | Generations | Population | auto | MB | {' | '.join(peers)} | Speed-up |")
+    print("|---" * (len(peers) + 6) + "|")
+    for name, log2 in LARGE_PATTERNS.items():
+        if not re.search(options.only, name):
+            continue
+        file = checkout / f"res/very_large_patterns/{name}.mc.gz"
+        command = [str(options.gpulife.resolve()), "run", str(file), "-g", f"2^{log2}"]
+        ours = timed(command, options.limit, folder)
+        if not ours.output:
+            sys.exit(f"{name}: gpulife failed")
+        population = check_agreement(name, [ours])[0]["population"]
+        best, times = 4 * ours.seconds + 0.2, []
+        for peer in peers:
+            if peer == "bgolly":
+                theirs = timed(bgolly("HashLife", 1 << log2, file), best, folder)
+            else:
+                theirs = run_gol_engines(peer, file, log2, best, checkout, folder)
+            if theirs.output:
+                best = min(best, theirs.seconds)
+                if theirs.output.split()[-1].replace("_", ",") != population:
+                    sys.exit(f"{name}: {peer} has {theirs.output.split()[-1]} cells")
+            times.append(shown(theirs))
+        speed_ups.append(best / ours.seconds)
+        cells = [f"2^{log2}", population, shown(ours), f"{ours.megabytes:.0f}", *times]
+        print(f"| {name} | {' | '.join(cells)} | {speed_ups[-1]:.2f} |", flush=True)
+    mean = statistics.geometric_mean(speed_ups)
+    print(f"\ngpulife is at least {mean:.2f} times as fast as the best peer, as a geometric mean.")
+
+
 @dataclass
 class Comparison:
     """How a generated job went with no flag, beside the engine that was best at it."""
@@ -300,9 +376,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("suite", nargs="?", choices=[*suites, "generated"], default="league")
+    parser.add_argument(
+        "suite", nargs="?", choices=[*suites, "generated", "large"], default="league"
+    )
     parser.add_argument("--gpulife", type=Path, default=Path("target/release/gpulife"))
     parser.add_argument("--apgluxe", type=Path, help="one that was built for b3s23 and C1")
+    parser.add_argument("--gol-engines", type=Path, help="a checkout with its program built")
     parser.add_argument("--engines", nargs="*", choices=ENGINES, default=ENGINES[:2])
     parser.add_argument("--limit", type=float, help="seconds for a command [60, or 1 if generated]")
     parser.add_argument("--jobs", type=int, default=300, help="how many to generate")
@@ -311,6 +390,8 @@ def main() -> None:
     parser.add_argument("--cells", action="store_true", help="compare each cell with bgolly's")
     parser.add_argument("--busy", action="store_true", help="keep another process on each core")
     options = parser.parse_args()
+    if options.suite == "large" and not options.gol_engines:
+        parser.error("the large patterns need --gol-engines")
     options.limit = options.limit or (1 if options.suite == "generated" else 60)
     spin = [sys.executable, "-c", "while True: pass"]
     others = [subprocess.Popen(spin) for _ in range((os.cpu_count() or 1) * options.busy)]
@@ -318,6 +399,8 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder:
             if options.suite == "generated":
                 report_generated(options, Path(folder))
+            elif options.suite == "large":
+                report_large(options, Path(folder))
             else:
                 report(suites[options.suite](Path(folder)), options, Path(folder))
     finally:
