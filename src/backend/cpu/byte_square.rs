@@ -8,12 +8,16 @@
 use std::array;
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+
 use super::lookups::{LookupTask, Lookups, NextStates};
 use super::square::Square;
 use crate::Rule;
 use crate::rule::tree::place::{NE, NW, SE, SW};
 
 pub const SIDE: usize = 8;
+/// The side of four squares together.
+pub const GRID_SIDE: usize = 2 * SIDE;
 
 /// The square's eight rows, each as the eight bytes of a `u64`. The rest of the `Square` is zero.
 pub fn groups(square: &Square) -> &[u64] {
@@ -28,6 +32,9 @@ pub fn from_groups(group: impl Fn(usize) -> u64) -> Square {
 type Grid = [u8; 256];
 /// A bit for each cell of a `Grid`. A word holds four rows.
 type CellSet = [u64; 4];
+
+/// If this many cells in a row might change, eight are looked up together.
+const MIN_RUN_FOR_EIGHT_LOOKUPS: u32 = 5;
 
 /// For each distance up to 3, the cells that are at most that far from the middle square.
 const NEAR_MIDDLE: [CellSet; 4] = {
@@ -46,26 +53,62 @@ const NEAR_MIDDLE: [CellSet; 4] = {
 /// change.
 #[derive(Clone)]
 pub struct ByteStepper {
-    lookups: Arc<Lookups<{ 2 * SIDE }>>,
+    level: Level,
+    lookups: Arc<Lookups<GRID_SIDE>>,
     /// Whether the rule reads the four diagonal neighbours.
     reads_corners: bool,
     /// For each state, whether a cell in that state can make itself or a neighbour change.
     is_active: [bool; 256],
+    /// The states that are not active, as the first and last of each run of them.
+    quiet_runs: Vec<[u8; 2]>,
 }
 
 impl ByteStepper {
     /// The rule must have range 1.
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(level: Level, rule: Rule) -> Self {
         let lookups = Arc::new(Lookups::new(rule));
         let tree = lookups.tree();
         let quiet =
             tree.map_or(vec![0], |tree| tree.states_that_never_change_together(rule.states()));
         let is_corner = |place: &usize| [NW, NE, SW, SE].contains(place);
+        let runs = quiet.chunk_by(|state, next| state + 1 == *next);
         Self {
+            level,
             lookups,
+            quiet_runs: runs.map(|run| [run[0], run[run.len() - 1]]).collect(),
             reads_corners: tree.is_none_or(|tree| tree.inputs.iter().any(is_corner)),
             is_active: array::from_fn(|state| !quiet.contains(&(state as u8))),
         }
+    }
+
+    pub fn is_active(&self, state: u8) -> bool {
+        self.is_active[usize::from(state)]
+    }
+
+    /// A bit for each active cell of `square`, in reading order.
+    pub fn active_cells(&self, square: &Square) -> u64 {
+        dispatch!(self.level, simd => self.active_among(simd, bytemuck::cast_slice(groups(square))))
+    }
+
+    /// A bit for each of 64 `states` that is active.
+    #[inline(always)]
+    fn active_among<S: Simd>(&self, simd: S, states: &[u8]) -> u64 {
+        let (states, mut quiet) = (u8x64::from_slice(simd, states), 0);
+        for &[first, last] in &self.quiet_runs {
+            quiet |= (states - first).simd_le(last - first).to_bitmask();
+        }
+        !quiet
+    }
+
+    /// The cells that one cell can affect, as places among the three by three in reading order.
+    pub fn neighbourhood(&self) -> &'static [usize] {
+        if self.reads_corners { &[0, 1, 2, 3, 4, 5, 6, 7, 8] } else { &[1, 3, 4, 5, 7] }
+    }
+
+    /// Runs `task`, with lookups for a grid whose rows are `GRID_SIDE` long.
+    #[inline(always)]
+    pub fn with_lookups(&self, task: impl LookupTask) {
+        self.lookups.run(task);
     }
 
     /// The middle of four squares, given in reading order, after at most four generations.
@@ -85,24 +128,37 @@ impl ByteStepper {
     fn advance(&self, grid: &mut Grid, generations: usize, lookups: &impl NextStates) {
         // At first a cell can change only beside an active one, and then only beside one that has changed.
         let mut causes = CellSet::default();
-        for (index, group) in grid.as_chunks::<8>().0.iter().enumerate() {
-            let active = (0..8).map(|x| u64::from(self.is_active[usize::from(group[x])]) << x);
-            causes[index / 8] |= active.sum::<u64>() << (index % 8 * 8);
-        }
+        dispatch!(self.level, simd => {
+            for (word, states) in causes.iter_mut().zip(grid.chunks_exact(64)) {
+                *word = self.active_among(simd, states);
+            }
+        });
+        // It has room for eight lookups in a row, from any cell.
+        let mut old = [0; size_of::<Grid>() + 3 * GRID_SIDE];
         // Cells further than this from the middle cannot affect it in time.
         for distance in (0..generations).rev() {
-            let (old, due) = (*grid, self.beside(causes));
+            let due = self.beside(causes);
+            old[..grid.len()].copy_from_slice(grid);
             for word in 0..4 {
                 let (mut waiting, mut changed) = (due[word] & NEAR_MIDDLE[distance][word], 0);
                 while waiting != 0 {
                     let bit = waiting.trailing_zeros();
-                    let cell = (word as u32 * 64 + bit) as u8;
-                    let north_west = cell.wrapping_sub(2 * SIDE as u8 + 1);
-                    let state = lookups
-                        .next_state(|at| old[usize::from(north_west.wrapping_add(at as u8))]);
-                    changed |= u64::from(state != old[usize::from(cell)]) << bit;
-                    grid[usize::from(cell)] = state;
-                    waiting &= waiting - 1;
+                    let cell = usize::from((word as u32 * 64 + bit) as u8);
+                    let around =
+                        &old[usize::from((cell as u8).wrapping_sub(GRID_SIDE as u8 + 1))..];
+                    if (waiting >> bit).trailing_ones() >= MIN_RUN_FOR_EIGHT_LOOKUPS {
+                        // Cells past the run either stay the same or cannot affect the middle.
+                        let states = lookups.next_states(around).to_ne_bytes();
+                        for (x, state) in states.into_iter().enumerate() {
+                            changed |= u64::from(state != old[cell + x]) << x << bit;
+                        }
+                        grid[cell..][..8].copy_from_slice(&states);
+                        waiting &= !(0xff << bit);
+                    } else {
+                        grid[cell] = lookups.next_state(|at| around[at]);
+                        changed |= u64::from(grid[cell] != old[cell]) << bit;
+                        waiting &= waiting - 1;
+                    }
                 }
                 causes[word] = changed;
             }

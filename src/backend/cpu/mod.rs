@@ -25,7 +25,7 @@ mod interpreter;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod jit;
 mod kernel;
-mod lookups;
+pub mod lookups;
 mod paint;
 mod pass;
 mod plane;

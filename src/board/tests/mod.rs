@@ -1,4 +1,5 @@
 mod against_reference;
+mod ants;
 mod arrays;
 mod circuit_parts;
 mod families;

@@ -16,6 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::{array, hint};
 
+use super::active::SparseGrid;
 use super::leaf::LeafStepper;
 use super::node::{NodeId, Quarters, TimeSpan};
 use super::store::{NodeStore, NodeWriter, StoreFull};
@@ -71,6 +72,7 @@ pub fn evolve_until_deadline(
             stepper,
             scratch: SquareScratch::default(),
             leaf_level: store.format.level(),
+            request,
             max_stream_level,
             thread_index,
             is_multithreaded: threads > 1,
@@ -78,9 +80,11 @@ pub fn evolve_until_deadline(
             deadline,
             nodes_visited: 0,
             nodes_in_progress: Vec::new(),
-            leaf_generations_computed: 0,
+            stream_test_budget: streams::TestBudget::default(),
+            sparse_grid: None,
+            cell_updates: 0,
         };
-        let result = evolver.flat_result(request);
+        let result = evolver.flat_result();
         should_stop.store(true, Ordering::Relaxed);
         let mut outcome = outcome.lock().unwrap_or_else(PoisonError::into_inner);
         match result {
@@ -88,8 +92,7 @@ pub fn evolve_until_deadline(
             Err(halt) => outcome.is_store_full |= matches!(halt, StopReason::StoreFull),
         }
         outcome.nodes_in_progress.append(&mut evolver.nodes_in_progress);
-        outcome.cell_updates +=
-            u128::from(evolver.leaf_generations_computed) << (2 * evolver.leaf_level);
+        outcome.cell_updates += u128::from(evolver.cell_updates);
     };
     if threads == 1 {
         work(0);
@@ -129,6 +132,7 @@ pub struct Evolver<'a> {
     pub stepper: &'a LeafStepper,
     pub scratch: SquareScratch,
     leaf_level: u32,
+    pub request: EvolveRequest,
     /// Nodes above this level are not tested for streams.
     max_stream_level: u32,
     thread_index: usize,
@@ -137,14 +141,15 @@ pub struct Evolver<'a> {
     deadline: Instant,
     nodes_visited: u32,
     nodes_in_progress: Vec<NodeId>,
-    /// The generations computed so far, summed over all the leaves that were stepped.
-    leaf_generations_computed: u64,
+    pub stream_test_budget: streams::TestBudget,
+    pub sparse_grid: Option<SparseGrid>,
+    pub cell_updates: u64,
 }
 
 impl Evolver<'_> {
-    /// The result of `request`, as a tree with no layers.
-    fn flat_result(&mut self, request: EvolveRequest) -> Result<NodeId, StopReason> {
-        let EvolveRequest { node, level, span } = request;
+    /// The result of the request, as a tree with no layers.
+    fn flat_result(&mut self) -> Result<NodeId, StopReason> {
+        let EvolveRequest { node, level, span } = self.request;
         let [result] = self.cached_or_new_results([node], level, span)?;
         self.flattened(result, level - 1).inspect_err(|_| self.nodes_in_progress.push(node))
     }
@@ -152,8 +157,14 @@ impl Evolver<'_> {
     /// Computes and caches a result that is not cached yet. The node's quarters must be branches.
     fn evolve(&mut self, node: NodeId, level: u32, span: TimeSpan) -> Result<NodeId, StopReason> {
         self.check_should_stop()?;
-        let may_be_streams = (streams::MIN_LEVEL..=self.max_stream_level).contains(&level);
-        let result = if may_be_streams && let Some(result) = self.move_streams(node, level, span)? {
+        let shortcut = match self.stepper {
+            LeafStepper::Bytes(stepper) => self.follow_active_cells(stepper, node, level, span)?,
+            _ if (streams::MIN_LEVEL..=self.max_stream_level).contains(&level) => {
+                self.move_streams(node, level, span)?
+            }
+            _ => None,
+        };
+        let result = if let Some(result) = shortcut {
             result
         } else if node.has_layers() && level <= streams::MIN_LEVEL {
             let flat = self.flattened(node, level)?;
@@ -375,7 +386,7 @@ impl Evolver<'_> {
                     generations.clone(),
                     &mut self.scratch,
                 );
-                self.leaf_generations_computed += generations.len() as u64;
+                self.cell_updates += (generations.len() as u64) << (2 * self.leaf_level);
                 let hash = table::hash(&square);
                 store.leaves.prefetch(hash);
                 (index, square, hash)

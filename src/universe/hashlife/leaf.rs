@@ -109,7 +109,7 @@ impl LeafStepper {
     pub fn new(simd: Level, rule: Rule) -> Self {
         match LeafFormat::of(rule) {
             LeafFormat::Bits => Self::Bits(SquareStepper::new(simd, rule)),
-            LeafFormat::Bytes { .. } => Self::Bytes(ByteStepper::new(rule).into()),
+            LeafFormat::Bytes { .. } => Self::Bytes(ByteStepper::new(simd, rule).into()),
         }
     }
 

@@ -18,10 +18,12 @@
 //! - A step can be interrupted anywhere and loses nothing, since finished results are cached. That
 //!   is how it collects garbage (`collect.rs`), keeps to a memory limit and answers Ctrl+C.
 //! - Streams of ships are moved without being stepped, even past each other (`streams`).
+//! - Under rules of more states, a few active cells are followed one by one (`active.rs`).
 //! - It runs a torus whose sides are powers of two (`torus.rs`). It runs any other board until
 //!   cells reach an edge (`edges.rs`). The unbounded board is a root of 2^62 cells a side, of which each
 //!   step takes only the part that is in use (`middle.rs`).
 
+mod active;
 mod advance;
 mod collect;
 mod convert;

@@ -82,6 +82,10 @@ impl TimeSpan {
         }
     }
 
+    pub fn generations(self, level: u32) -> u64 {
+        if let Self::Part { generations, .. } = self { generations } else { 1 << (level - 2) }
+    }
+
     /// Packs the span into a number that identifies a cached result. Only `Full` gives 0.
     fn cache_tag(self) -> u64 {
         match self {
@@ -128,8 +132,9 @@ pub struct Branch {
     /// `Note` instead.
     partial_span_result: AtomicU64,
     full_span_result: AtomicU32,
-    /// The bits of the node's `streams::Motion`, or 0 if that is not known yet.
-    motion: AtomicU16,
+    /// What the shortcuts know of the cells, or 0 if nothing yet. It is how they move under a two-state
+    /// rule (`streams`), and how many are active under another (`active.rs`).
+    summary: AtomicU16,
     /// Whether a thread is computing this node's result. It is not a lock, but only a hint that
     /// other threads should work elsewhere first.
     is_being_computed: AtomicBool,
@@ -172,12 +177,12 @@ impl Branch {
         self.partial_span_result.store(tag << 32 | u64::from(id), Release);
     }
 
-    pub fn motion_bits(&self) -> u16 {
-        self.motion.load(Relaxed)
+    pub fn summary(&self) -> u16 {
+        self.summary.load(Relaxed)
     }
 
-    pub fn set_motion_bits(&self, bits: u16) {
-        self.motion.store(bits, Relaxed);
+    pub fn set_summary(&self, bits: u16) {
+        self.summary.store(bits, Relaxed);
     }
 
     pub fn cached_results(&self) -> impl Iterator<Item = NodeId> {
@@ -197,7 +202,7 @@ impl Branch {
         if let Some(result) = new_id(NodeId(both as u32)) {
             branch.set_tagged(both >> 32, result);
         }
-        branch.set_motion_bits(self.motion_bits());
+        branch.set_summary(self.summary());
         branch
     }
 
@@ -221,7 +226,7 @@ impl Entry for Branch {
             quarters,
             partial_span_result,
             full_span_result,
-            motion: AtomicU16::new(0),
+            summary: AtomicU16::new(0),
             is_being_computed: AtomicBool::new(false),
         }
     }

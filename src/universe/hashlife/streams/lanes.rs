@@ -65,12 +65,12 @@ impl Motion {
 
     #[inline(always)]
     pub fn cached_in(branch: &Branch) -> Option<Self> {
-        let bits = branch.motion_bits();
+        let bits = branch.summary();
         (bits != 0).then_some(Self(bits & !Self::IS_CACHED))
     }
 
     pub fn cache_in(self, branch: &Branch) {
-        branch.set_motion_bits(self.0 | Self::IS_CACHED);
+        branch.set_summary(self.0 | Self::IS_CACHED);
     }
 
     pub fn add_direction(&mut self, axis: Axis, direction: Direction) {

@@ -33,12 +33,14 @@
 //!
 //! A node that fails these tests is advanced by the ordinary recursion, which tests its parts in turn.
 
+mod budget;
 mod lanes;
 mod window;
 
 use super::evolve::{self, Evolver, StopReason};
 use super::node::{NodeId, Note, Quarters, TimeSpan};
 use super::store::{NodeWriter, StoreFull};
+pub use budget::TestBudget;
 use lanes::{Axis, Direction, Lanes, LanesBuilder, Motion};
 use window::{WINDOW_LEVEL, Window};
 
@@ -57,7 +59,11 @@ impl<'a> Evolver<'a> {
         level: u32,
         span: TimeSpan,
     ) -> Result<Option<NodeId>, StopReason> {
+        if !self.stream_test_budget.allows_test() && !node.has_layers() {
+            return Ok(None);
+        }
         let motion = self.motion(node, level)?;
+        self.stream_test_budget.record_test(motion != Motion::NONE);
         match (motion.offset(), motion.axis()) {
             (Some([dx, dy]), _) if span == TimeSpan::Full => {
                 // In the full span, the cells move by the offset in sixteenths of the node's side.
