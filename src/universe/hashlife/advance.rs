@@ -4,7 +4,7 @@ use super::evolve::{self, EvolveRequest};
 use super::leaf::{CellFilter, LeafStepper};
 use super::node::NodeId;
 use super::torus::Torus;
-use super::{HashLifeUniverse, edges, streams, torus};
+use super::{HashLifeUniverse, edges, torus};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::threads;
 use crate::universe::{Progress, Step};
@@ -12,10 +12,6 @@ use crate::{Error, Result};
 
 /// A step that is done sooner than this is not worth waking other threads for.
 const TIME_BEFORE_USING_THREADS: Duration = Duration::from_micros(300);
-/// If a step makes no progress over this many garbage collections in a row, the store must grow.
-const MAX_COLLECTIONS_WITHOUT_PROGRESS: u32 = 8;
-/// Splitting streams takes memory, so after this many it is done only in smaller nodes.
-const MAX_COLLECTIONS_BEFORE_LIMITING_STREAMS: u32 = 2;
 
 impl HashLifeUniverse {
     pub(super) fn advance_root(&mut self, step: Step) -> Result<Progress> {
@@ -37,6 +33,7 @@ impl HashLifeUniverse {
         self.step_length.adjust_after_step(length, started.elapsed(), root.is_some());
         if let Some(root) = root {
             (self.tree.root, progress.generations) = (root, length);
+            self.memory_pressure.record_finished_step();
             self.root_cycle.record_step(&mut self.tree, self.rule, length);
         }
         Ok(progress)
@@ -73,7 +70,7 @@ impl HashLifeUniverse {
         let stepper =
             self.leaf_stepper.get_or_insert_with(|| LeafStepper::new(self.simd, self.rule));
         let alone_until = deadline.min(Instant::now() + TIME_BEFORE_USING_THREADS);
-        let (mut is_alone, mut idle_collections) = (true, 0);
+        let mut is_alone = true;
         loop {
             let request: EvolveRequest = tree.build_with_retries(tree.root, |writer, root| {
                 let request =
@@ -82,11 +79,11 @@ impl HashLifeUniverse {
                 Ok(EvolveRequest { node, ..request })
             })?;
             // Windows are tested from an even generation.
-            let may_have_streams = self.rule.is_life_like() && !starts_odd;
-            let max_stream_level = if may_have_streams { self.max_stream_level } else { 0 };
+            let max_stream_level =
+                if starts_odd { 0 } else { self.memory_pressure.max_stream_level };
             let (threads, until) =
                 if is_alone { (1, alone_until) } else { (threads::count(), deadline) };
-            let mut attempt = evolve::evolve_until_deadline(
+            let attempt = evolve::evolve_until_deadline(
                 &tree.store,
                 stepper,
                 request,
@@ -101,18 +98,8 @@ impl HashLifeUniverse {
                 });
                 return root.map(Some);
             }
-            if attempt.is_store_full && idle_collections >= MAX_COLLECTIONS_WITHOUT_PROGRESS {
-                tree.store.grow(tree.store.max_bytes())?;
-            } else if attempt.is_store_full && tree.make_room(&mut attempt.nodes_in_progress)? {
-                idle_collections = if attempt.cell_updates > 0 { 0 } else { idle_collections + 1 };
-            }
-            if idle_collections >= MAX_COLLECTIONS_BEFORE_LIMITING_STREAMS
-                && max_stream_level >= streams::MIN_LEVEL
-            {
-                self.max_stream_level = max_stream_level.min(request.level).saturating_sub(3);
-                idle_collections = 0;
-            }
-            if idle_collections == 0 && Instant::now() >= deadline {
+            self.memory_pressure.make_room_after(tree, attempt, request.level)?;
+            if Instant::now() >= deadline {
                 return Ok(None);
             }
             is_alone &= Instant::now() < alone_until;

@@ -38,6 +38,7 @@ mod leaf;
 mod measure;
 mod middle;
 mod node;
+mod pressure;
 mod read;
 mod step_length;
 mod store;
@@ -58,6 +59,7 @@ use cycle::RootCycleDetector;
 pub use edges::distance_to_unsupported_edge;
 use footprint::NodeFootprint;
 use leaf::{CellFilter, LeafFormat, LeafStepper};
+use pressure::MemoryPressure;
 use step_length::StepLengthTuner;
 use store::NodeStore;
 use tree::Tree;
@@ -73,8 +75,7 @@ pub struct HashLifeUniverse {
     tree: Tree,
     step_length: StepLengthTuner,
     root_cycle: RootCycleDetector,
-    /// Nodes above this level are not tested for streams. It is lowered if memory is short.
-    max_stream_level: u32,
+    memory_pressure: MemoryPressure,
 }
 
 impl HashLifeUniverse {
@@ -86,7 +87,7 @@ impl HashLifeUniverse {
         }
         let tree = Tree::new(lease, size.rect_with(edge), LeafFormat::of(rule), [0; 2])?;
         let (leaf_stepper, step_length, root_cycle) = Default::default();
-        let max_stream_level = streams::MAX_LEVEL;
+        let memory_pressure = MemoryPressure::default();
         Ok(Self {
             size,
             edge,
@@ -96,7 +97,7 @@ impl HashLifeUniverse {
             tree,
             step_length,
             root_cycle,
-            max_stream_level,
+            memory_pressure,
         })
     }
 
