@@ -30,7 +30,7 @@ pub trait Entry: Zeroable + Sync {
     fn key(&self) -> &Self::Key;
 }
 
-/// The set. An entry whose key is all zeros is not in the index. Entry number 0 is one of those.
+/// The set. Entry number 0 and all unused entries are all zeros, and are not in the index.
 pub struct NodeTable<E> {
     entries: GrowableArray<SharedCell<E>>,
     /// An empty slot is 0. Any other has an entry's number in the bits of `number_mask`, and bits of
@@ -100,6 +100,8 @@ impl<E: Entry> NodeTable<E> {
             *self.entries[next as usize].get_mut() = entry;
             next += 1;
         }
+        let freed = next as usize..self.used_entries();
+        self.entries[freed].iter_mut().for_each(|entry| *entry.get_mut() = E::zeroed());
         self.next_entry_number.store(next, Relaxed);
         self.rebuild_index();
     }
@@ -210,7 +212,11 @@ impl<E: Entry> Inserter<'_, E> {
                     Acquire,
                 ) {
                     Ok(_) => return self.reserved_numbers.next(),
-                    Err(other_slot) => slot = other_slot,
+                    Err(other_slot) => {
+                        // SAFETY: the number is still this inserter's alone.
+                        unsafe { table.entries[number as usize].write(E::zeroed()) };
+                        slot = other_slot;
+                    }
                 }
             }
             let number = slot & table.number_mask;
@@ -233,14 +239,10 @@ impl<E: Entry> Inserter<'_, E> {
     }
 }
 
-/// Clears the entries whose numbers are left. It gives those back, unless another thread has taken later ones.
+/// Gives back the numbers that are left, unless another thread has taken later ones.
 impl<E: Entry> Drop for Inserter<'_, E> {
     fn drop(&mut self) {
         let Range { start, end } = self.reserved_numbers;
-        for entry in &self.table.entries[start as usize..end as usize] {
-            // SAFETY: the numbers are still this inserter's alone.
-            unsafe { entry.write(E::new(&Zeroable::zeroed())) };
-        }
         _ = self.table.next_entry_number.compare_exchange(end, start, Release, Relaxed);
     }
 }
