@@ -256,9 +256,9 @@ def run_gol_engines(
 
 
 def report_large(options: argparse.Namespace, folder: Path) -> None:
-    """Each peer is cut off at the best peer's time so far, or at four times gpulife's."""
+    """Each peer is cut off at the best peer's time so far, or at three times gpulife's."""
     checkout, speed_ups = options.gol_engines.resolve(), []
-    peers = ["bgolly", "hashlife", "streamlife-st", "streamlife"]
+    peers = ["hashlife", "streamlife", "streamlife-st", "bgolly"]
     print(f"| Pattern | Generations | Population | auto | MB | {' | '.join(peers)} | Speed-up |")
     print("|---" * (len(peers) + 6) + "|")
     for name, log2 in LARGE_PATTERNS.items():
@@ -270,7 +270,7 @@ def report_large(options: argparse.Namespace, folder: Path) -> None:
         if not ours.output:
             sys.exit(f"{name}: gpulife failed")
         population = check_agreement(name, [ours])[0]["population"]
-        best, times = 4 * ours.seconds + 0.2, []
+        best, times = 3 * ours.seconds + 0.2, []
         for peer in peers:
             if peer == "bgolly":
                 theirs = timed(bgolly("HashLife", 1 << log2, file), best, folder)
