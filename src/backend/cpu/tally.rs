@@ -97,7 +97,8 @@ fn add_keys<S: Simd>(
     x: u32x16<S>,
     alive: u32x16<S>,
 ) {
-    let (low, is_dead) = (multiply_twice(x ^ row_keys[0]), alive.simd_eq(0));
-    let high = multiply_twice(low ^ row_keys[1]);
-    *hash = [is_dead.select(hash[0], hash[0] ^ low), is_dead.select(hash[1], hash[1] ^ high)];
+    let (is_dead, zero) = (alive.simd_eq(0), u32x16::splat(x.simd, 0));
+    let low = is_dead.select(zero, multiply_twice(x ^ row_keys[0]));
+    let high = is_dead.select(zero, multiply_twice(low ^ row_keys[1]));
+    *hash = [hash[0] ^ low, hash[1] ^ high];
 }
