@@ -201,6 +201,7 @@ fn populations_counted_within_passes_are_those_of_single_steps() {
         (soup_under("345/2/4", Edge::Dead), 19, 1),
         (soup_under("LifeHistory", Edge::Torus), 19, 2),
         (soup_under("WireWorld", Edge::Torus), 11, 1),
+        (self::board(&Engine::cpu(), "bug"), 11, 1),
     ] {
         let (mut other, mut expected) = (board.try_clone().unwrap(), Vec::new());
         for generation in 0..=generations {

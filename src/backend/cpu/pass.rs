@@ -61,6 +61,7 @@ impl TilePass<'_> {
     /// Takes the place of a pass for a tile that is empty, and has no life near it.
     pub fn skip_as_empty(&mut self) {
         (self.tile.activity, *self.new_rim) = (Activity::default(), Rim::EMPTY);
+        self.tile.populations = Default::default();
     }
 
     /// Prefetches part number `part` of the memory that this work will touch, out of `parts` equal

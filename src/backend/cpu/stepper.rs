@@ -86,11 +86,7 @@ impl Stepper {
 
     /// Whether its passes heed `TilePass::is_counted`.
     pub fn can_count(&self) -> bool {
-        match &self.method {
-            Method::TwoStates(_) => true,
-            Method::States(kernel) => kernel.running_sums.is_none(),
-            Method::Lookups(_) => false,
-        }
+        !matches!(self.method, Method::Lookups(_))
     }
 
     /// Under a wide rule, finds by running sums which cells are born or survive in the next
