@@ -108,7 +108,7 @@ fn speed(status: &Status) -> String {
 
 fn zoom(state: &State) -> String {
     match state.view.camera.pixels_per_cell() {
-        scale @ 1.0.. => format!("{scale} px a cell"),
+        scale @ 1.0.. => format!("{scale:.0} px a cell"),
         scale => format!("{} cells a px", numbers::rate(scale.recip())),
     }
 }

@@ -49,7 +49,7 @@ impl<'a> Films<'a> {
             };
             plan.check_length().map_err(|error| {
                 usage_error(format!(
-                    "{error}, so it needs a smaller -g or a larger --every. A video has no limit"
+                    "{error}, so shorten the run with -g, or raise --every. A video has no limit"
                 ))
             })?;
             Ok((path, plan))

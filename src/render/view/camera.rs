@@ -61,7 +61,7 @@ impl Camera {
         camera
     }
 
-    /// Takes exactly this viewpoint. The zoom is not rounded until it is next changed in another way.
+    /// Takes exactly this viewpoint. The zoom is not rounded until the view is next moved in another way.
     pub fn go_to(&mut self, Viewpoint { cell, offset, zoom }: Viewpoint) {
         self.centre_on(cell, offset);
         (self.zoom, self.is_smooth) = (zoom, true);
@@ -154,6 +154,7 @@ impl Camera {
     /// Moves the board by `pixels` on the screen, as a drag does. The middle of the view stays on
     /// the board.
     pub fn pan(&mut self, pixels: Pixel, board: Rect) {
+        self.is_smooth = false;
         self.move_by(self.point_at(pixels.map(|pixels| -pixels / self.pixels_per_cell())), board);
     }
 
