@@ -269,11 +269,14 @@ def report_large(options: argparse.Namespace, folder: Path) -> None:
         ours = timed(command, options.limit, folder)
         if not ours.output:
             sys.exit(f"{name}: gpulife failed")
-        population = check_agreement(name, [ours])[0]["population"]
+        table = check_agreement(name, [ours])[0]
+        population, golly_command = table["population"], bgolly("HashLife", 1 << log2, file)
+        # bgolly wants the last generation's number, and some of the files do not start at 0.
+        golly_command[golly_command.index("-m") + 1] = table["generation"].replace(",", "")
         best, times = 3 * ours.seconds + 0.2, []
         for peer in peers:
             if peer == "bgolly":
-                theirs = timed(bgolly("HashLife", 1 << log2, file), best, folder)
+                theirs = timed(golly_command, best, folder)
             else:
                 theirs = run_gol_engines(peer, file, log2, best, checkout, folder)
             if theirs.output:
