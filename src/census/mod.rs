@@ -136,7 +136,7 @@ fn find_large_objects(
         return Ok(Vec::new());
     }
     let mut cells = Vec::from_iter(board.read(board.rect())?.iter());
-    if board.edge() == Edge::Torus && board.size() != Size::OPEN {
+    if board.edge() == Edge::Torus {
         torus::unwrap_at_widest_gaps(&mut cells, board.size());
     }
     let (rule, generation) = (board.rule().without_marks(), board.generation());

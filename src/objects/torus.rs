@@ -61,8 +61,11 @@ pub fn moved_off_seams(cells: &Cells, size: Size) -> Result<Option<Cells>> {
 }
 
 /// Gives `cells` new coordinates, as if the torus's seams ran through the widest gaps between the
-/// cells. Returns the rectangle that the board covers in those coordinates.
-pub fn unwrap_at_widest_gaps(cells: &mut [Point], size: Size) -> Rect {
+/// cells. The unbounded board has no seams to move, so there the cells stay as they are.
+pub fn unwrap_at_widest_gaps(cells: &mut [Point], size: Size) {
+    if size == Size::OPEN {
+        return;
+    }
     let start = |along: fn(&Point) -> i64, length: i64| {
         let lines = line_totals(cells.iter().map(|cell| (wrapped(along(cell), length), 1)));
         let first = widest_empty_gap(&lines, length).map_or(-(length / 2), |(_, next)| next);
@@ -74,7 +77,6 @@ pub fn unwrap_at_widest_gaps(cells: &mut [Point], size: Size) -> Rect {
     for cell in cells {
         *cell = (x + (cell.0 - x).rem_euclid(width), y + (cell.1 - y).rem_euclid(height));
     }
-    Rect::new(x, y, width as u64, height as u64)
 }
 
 /// Finds the longest run of empty rows or columns round an axis of `length`. Returns the length of
