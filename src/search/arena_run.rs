@@ -82,7 +82,7 @@ impl SoupCells<Arena> {
 /// The shape of a cluster that is at rest, from the `rows` of its cells.
 fn shape_of_cluster(catalogue: &mut Catalogue, rows: &[u64]) -> Option<ShapeId> {
     let (mut bitmap, max_period) = ([0; 16], PASS_GENERATIONS as u64);
-    if rows.len() <= bitmap.len() && rows.iter().all(|&row| row <= u16::MAX.into()) {
+    if rows.len() <= bitmap.len() && rows.iter().all(|&row| row <= u64::from(u16::MAX)) {
         bitmap.iter_mut().zip(rows).for_each(|(to, &from)| *to = from as u16);
         return catalogue.find_bitmap(&bitmap, max_period);
     }
