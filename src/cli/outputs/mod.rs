@@ -42,7 +42,8 @@ pub struct Outputs<'a> {
     statistics: Option<StatisticsFile<'a>>,
     plot: Option<PlotFile<'a>>,
     films: Films<'a>,
-    /// The number of generations between rows of statistics, or `None` if there are none.
+    /// The number of generations between rows of statistics. With `--every`, the run stops there even
+    /// if it has no statistics, since checkpoints are due at the same generations.
     generations_between_rows: Option<u64>,
     last_row_generation: Option<u64>,
     last_recorded_generation: Option<u64>,
@@ -73,7 +74,7 @@ impl<'a> Outputs<'a> {
             (target - board.generation()).div_ceil(MAX_POINTS as u64 - 2).max(1)
         });
         let usual_every = table.map(|_| 1).or(plot.map(|_| plot_every));
-        let generations_between_rows = usual_every.map(|usual| given_every.unwrap_or(usual));
+        let generations_between_rows = given_every.or(usual_every);
         let checkpoint = |path| {
             Checkpoint::new(BoardFile::for_checkpoint(path, board, input), given_every, board)
         };
