@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import _native
 from ._arguments import checked_count, number_array, state_array
+from ._batch import Batch
 from ._board_and_pattern import Pattern, PatternLike
 from ._engine import Engine, open_engine
 from ._rules import Rule, rule_text
@@ -105,14 +106,21 @@ def census_each(
 ) -> list[Outcome]:
     """Runs each pattern alone in empty space until it settles, and gives their outcomes in order.
 
-    ``patterns`` is an array indexed ``[board, y, x]``. Or it holds patterns, their names or their
-    RLE, or arrays indexed ``[y, x]``. Without a ``rule``, all must have the rule of the first.
-    They run at the speed of `search_own`, and have its limits.
+    ``patterns`` is a `Batch`, or an array indexed ``[board, y, x]``. Or it holds patterns, their
+    names or their RLE, or arrays indexed ``[y, x]``. Without a ``rule``, all must have the rule of
+    the first. They run at the speed of `search_own`, and have its limits.
 
     >>> [str(outcome) for outcome in census_each(["4o!", "diehard", "pi-heptomino"])]
     ['beehive', 'nothing', '6 × block, 5 × blinker, 2 × pond']
     """  # noqa: RUF002
     engine, rule = open_engine(backend), rule_text(rule)
+    if isinstance(patterns, Batch) and rule is None:
+        own = patterns.rule
+        if not isinstance(own, str):
+            raise ValueError(
+                "the batch's boards have different rules; pass rule= to run all under one"
+            )
+        rule = own
     if hasattr(patterns, "__array__") and not isinstance(patterns, Pattern):
         states = state_array(number_array(np.asarray(patterns)))
         if states.ndim != 3:

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from gpulife import Outcome, Pattern, census_each, collide
+from gpulife import Batch, Outcome, Pattern, census_each, collide
 
 
 def counts_of(pattern: Pattern) -> dict[str, int]:
@@ -36,6 +36,11 @@ def test_the_rule_is_the_patterns_own_unless_one_is_named() -> None:
     assert census_each(mixed, rule="Life") == [{"xp2_7": 1}] * 2
     with pytest.raises(ValueError, match="pattern 1: its rule is B3/S,"):
         census_each(mixed)
+    blinkers = np.zeros((2, 8, 8), bool)
+    blinkers[:, 3, 2:5] = True
+    assert census_each(Batch.from_array(blinkers, rule="B3/S")) == [{}, {}]
+    with pytest.raises(ValueError, match="different rules"):
+        census_each(Batch.from_array(blinkers, rule=["B3/S", "Life"]))
     with pytest.raises(ValueError, match="board, y, x"):
         census_each(np.ones((3, 3)))
     with pytest.raises(TypeError, match="in a list"):
