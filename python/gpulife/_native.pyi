@@ -1,4 +1,5 @@
 import os
+from collections.abc import Sequence
 from typing import TypeAlias, final
 
 import numpy as np
@@ -90,7 +91,7 @@ class Board:
         self,
         path: _Path,
         timing: tuple[int, int | None, int | None],
-        views: list[_Area | None],
+        views: Sequence[_Area | None],
         look: tuple[str | None, tuple[int, int] | None, bool | None],
     ) -> None: ...
     def png(self, longest_side: int) -> bytes: ...
