@@ -33,11 +33,10 @@ impl Object {
     /// The orbit's origin and phase at `time`.
     fn origin_and_phase_at(&self, time: i64) -> (Point, i64) {
         let (period, (dx, dy)) = (self.orbit.period() as i64, self.orbit.displacement);
-        let periods = (self.phase_at_time_zero + time).div_euclid(period);
-        (
-            (self.origin.0 + periods * dx, self.origin.1 + periods * dy),
-            self.phase_at_time_zero + time - periods * period,
-        )
+        let age = self.phase_at_time_zero + time;
+        // A search asks this of every glider in every pass, and a shift is quicker than a division.
+        let periods = if period == 4 { age >> 2 } else { age.div_euclid(period) };
+        ((self.origin.0 + periods * dx, self.origin.1 + periods * dy), age - periods * period)
     }
 
     /// The object's cells at `time`, if nothing disturbs it.

@@ -7,12 +7,14 @@ use crate::objects::{Point, sorted};
 use crate::pattern::soup_start::SoupStart;
 
 const PASSES_PER_POPULATION_SAMPLE: u64 = 8;
+/// This many copies of the soup are kept on the way, so that it need not run again from its start.
+const COPIES_KEPT: u64 = 16;
 
 impl SoupRunner {
     /// The generation at which `soup` settles, or `None` if it never does.
     pub fn lifespan(&mut self, soup: &SoupStart) -> Option<u64> {
         let SoupFate::Settles(end) = self.run(soup) else { return None };
-        let mut samples = Vec::new();
+        let (mut samples, mut copies) = (Vec::new(), Vec::new());
         self.soup_cells.start(soup);
         while self.soup_cells.generation < end {
             if self
@@ -21,6 +23,9 @@ impl SoupRunner {
                 .is_multiple_of(PASSES_PER_POPULATION_SAMPLE * PASS_GENERATIONS as u64)
             {
                 samples.push((self.soup_cells.generation, self.soup_cells.population()));
+                if self.soup_cells.generation * COPIES_KEPT >= copies.len() as u64 * end {
+                    copies.push(self.soup_cells.clone());
+                }
             }
             self.soup_cells.pass(&self.catalogue);
         }
@@ -30,8 +35,12 @@ impl SoupRunner {
         let population = |at: u64| objects.iter().map(|it| it.population_at(time(at))).sum::<u64>();
         // The populations rule out most generations without a look at the cells.
         let last_unlike = samples.iter().rfind(|&&(at, sample)| population(at) != sample);
-        self.soup_cells.start(soup);
-        while last_unlike.is_some_and(|&(at, _)| self.soup_cells.generation < at) {
+        let last_unlike = last_unlike.map_or(0, |&(at, _)| at);
+        match copies.into_iter().rfind(|copy| copy.generation <= last_unlike) {
+            Some(copy) => self.soup_cells = copy,
+            None => self.soup_cells.start(soup),
+        }
+        while self.soup_cells.generation < last_unlike {
             self.soup_cells.pass(&self.catalogue);
         }
         self.soup_cells.reattach_all_ships();

@@ -31,6 +31,7 @@ pub const SOUP_TOP_LEFT: i64 = (SOUP_OFFSET_IN_WINDOW - PASS_GENERATIONS) as i64
 pub const SOUP_MIDDLE: i64 = SOUP_TOP_LEFT + soup_start::SIDE as i64 / 2;
 
 /// A ship that has been taken off the grid, and whose cells are worked out when they are needed.
+#[derive(Clone)]
 pub struct DetachedShip {
     pub shape: ShapeId,
     object: Object,
@@ -76,6 +77,7 @@ impl DetachedShip {
     }
 }
 
+#[derive(Clone)]
 pub struct SoupCells<Grid = ChunkGrid> {
     pub grid: Grid,
     pub ships: Vec<DetachedShip>,

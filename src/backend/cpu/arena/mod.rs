@@ -12,7 +12,7 @@ mod region;
 mod tests;
 mod window;
 
-use fearless_simd::Level;
+use fearless_simd::{Level, dispatch};
 
 use super::chunk::grid::indices_of_set_bits;
 use super::compiled;
@@ -126,12 +126,15 @@ impl Arena {
         }
         kernel.0(*level, changed, windows, cells, None);
         changed.clear();
-        for window in &windows[..*windows_used] {
-            window.changes.cover(false, &mut |region| {
-                *extent = extent.union(region);
-                region.join_or_add_to(changed);
-            });
-        }
+        // Within `dispatch!`, the processor's quick instructions for finding bits can be used.
+        dispatch!(*level, _ => {
+            for window in &windows[..*windows_used] {
+                window.changes.cover(false, &mut |region| {
+                    *extent = extent.union(region);
+                    region.join_or_add_to(changed);
+                });
+            }
+        });
     }
 
     /// Calls `visit` with a rectangle round each group of the cells that the last pass changed.

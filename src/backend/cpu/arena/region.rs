@@ -73,6 +73,7 @@ impl Region {
     }
 
     /// Adds this region to `regions`. If it can share a window with one of them, the two are joined.
+    #[inline(always)]
     pub fn join_or_add_to(self, regions: &mut Vec<Self>) {
         for other in &mut *regions {
             let both = other.union(self);

@@ -23,6 +23,7 @@ pub type SlotId = usize;
 const NO_SLOT: SlotId = 0;
 const CENTRE_OF_THREE_BY_THREE: usize = 4;
 
+#[derive(Clone)]
 pub struct Slot {
     pub cells: Chunk,
     pub footprint: ChunkFootprint,
@@ -86,6 +87,7 @@ impl Slot {
     }
 }
 
+#[derive(Clone)]
 pub struct ChunkGrid {
     pub stepper: ChunkStepper,
     slots: Vec<Slot>,
