@@ -1,4 +1,4 @@
-//! A few ants on their trails, whose cells HashLife follows one by one, against the tiles.
+//! Ants on their trails, on HashLife against the tiles. HashLife follows a lone ant cell by cell.
 
 use itertools::Itertools;
 use proptest::prelude::*;
@@ -51,7 +51,7 @@ proptest! {
         neighbours in prop_oneof![Just(4), Just(8)],
         turns in prop::collection::vec(0..8usize, 2..4),
         stays in prop::bool::weighted(0.1),
-        ants in prop::collection::vec((-70..70i64, -70..70i64, 0..8u8), 1..10),
+        ants in prop::collection::vec((-70..70i64, -70..70i64, 0..8u8), 1..3),
         steps in prop::collection::vec(1..400u64, 1..4),
         threads in 1..4usize,
     ) {

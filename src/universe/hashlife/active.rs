@@ -4,9 +4,9 @@
 //! change only if it or a neighbour is in another state, and so is *active*. A node with no active
 //! cell never changes, so its result is its middle.
 //!
-//! If the whole board has only a few active cells, they are followed one by one through small nodes.
-//! That is quicker than making all the still smaller nodes of the recursion, which an ant on a fresh
-//! trail would never use again. A machine with many signals does use them again, so it is not followed.
+//! If the whole board has only one active cell, that is followed through small nodes cell by cell.
+//! Doing so is quicker than making all the still smaller nodes of the recursion, which an ant on a
+//! fresh trail would never use again. A machine with several signals does use them again.
 
 use std::mem;
 
@@ -23,7 +23,7 @@ const LEAF_LEVEL: u32 = LEAF_SIDE.ilog2();
 const MAX_LEVEL: u32 = 8;
 const SIDE: usize = 1 << MAX_LEVEL;
 /// Counting stops at this many active cells. A step's largest node has four copies of the board.
-const MANY_CELLS: u16 = 32;
+const MANY_CELLS: u16 = 8;
 
 impl Evolver<'_> {
     /// The result of `node`, if it has few enough active cells for a shortcut.
