@@ -315,7 +315,7 @@ class Board(Grid):
         return core
 
     def __repr__(self) -> str:
-        shape = "open" if self._is_open else f"{self.width}x{self.height} {self.edge}"
+        shape = "unbounded" if self._is_open else f"{self.width}x{self.height} {self.edge}"
         return f"<Board {shape}, {self.rule}, generation {self.generation}>"
 
     def _repr_png_(self) -> bytes:

@@ -212,8 +212,11 @@ fn print_report(
         "cell_updates_per_second": rate,
         "memory_bytes": board.memory(),
     });
-    let shape =
-        if size == Size::OPEN { "open".to_owned() } else { format!("{size} {}", board.edge()) };
+    let shape = if size == Size::OPEN {
+        "unbounded".to_owned()
+    } else {
+        format!("{size} {}", board.edge())
+    };
     let bounds =
         summary.bounds.map(|b| format!("{}x{} from ({}, {})", b.width, b.height, b.x, b.y));
     let memory = bytesize::ByteSize(board.memory());
