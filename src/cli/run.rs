@@ -189,7 +189,7 @@ fn print_report(
         && estimated_time_to_hash(board)? > elapsed.max(HASH_TIME_ALWAYS_ALLOWED);
     let summary = if skips_hash { board.overview_without_hash() } else { board.overview() }?;
     let no_hash = if skips_hash {
-        "left out to save time; --json asks for it"
+        "left out to save time; add --json to get it"
     } else {
         "none: there are too many cells"
     };

@@ -27,6 +27,10 @@ impl RareFindPrinter {
     /// growth. New still lifes are too common to print.
     pub fn print_new_finds(&mut self, search: &Search) {
         self.progress.set_position(search.soups());
+        // Beside `collide --find`, other objects would look like answers.
+        if search.soups.collisions.as_ref().is_some_and(|it| it.settings.has_wanted_objects()) {
+            return;
+        }
         for (code, found) in &search.findings.objects {
             if !code.starts_with("xs")
                 && let Some(&soup) = found.samples.first()

@@ -82,6 +82,10 @@ impl CollisionSettings {
         Ok(outcome)
     }
 
+    pub(crate) fn has_wanted_objects(&self) -> bool {
+        !self.wanted.is_empty()
+    }
+
     /// How many objects `outcome` has besides the wanted ones, if some are wanted and it has them all.
     pub(crate) fn objects_besides_wanted(&self, outcome: &Outcome) -> Option<u64> {
         let mut others = outcome.objects().map(|(_, count)| count).sum::<u64>();
