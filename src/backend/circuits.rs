@@ -3,7 +3,9 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
+
+use parking_lot::Mutex;
 
 use crate::platform::cache::CacheEntry;
 use crate::rule::circuit::{Circuit, Gate, Instructions, Wire};
@@ -20,7 +22,7 @@ pub fn cached(table: Table, instructions: Instructions) -> Option<Circuit> {
     if table == Table::life() {
         return Some(Circuit::quick(table));
     }
-    let mut known = CACHED_CIRCUITS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut known = CACHED_CIRCUITS.lock();
     match known.entry((table, instructions)) {
         Entry::Occupied(entry) => Some(entry.get().clone()),
         Entry::Vacant(entry) => {
@@ -36,7 +38,7 @@ pub fn optimised(table: Table, instructions: Instructions) -> Circuit {
         let circuit = Circuit::optimised(table, instructions);
         CacheEntry::new("circuits", (table, instructions))
             .inspect(|it| it.store(&encode(&circuit)));
-        let mut known = CACHED_CIRCUITS.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = CACHED_CIRCUITS.lock();
         known.entry((table, instructions)).or_insert(circuit).clone()
     })
 }

@@ -3,7 +3,9 @@
 
 use std::collections::HashSet;
 use std::hash::Hash;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
+
+use parking_lot::Mutex;
 
 /// A set of leaked values, in which equal values are stored once.
 pub struct Interner<T: 'static>(LazyLock<Mutex<HashSet<&'static T>>>);
@@ -16,7 +18,7 @@ impl<T: Eq + Hash> Interner<T> {
     /// Returns the stored value that equals `value`. If there is none yet, it leaks `value` and
     /// stores that.
     pub fn intern(&self, value: T) -> &'static T {
-        let mut kept = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = self.0.lock();
         let value = kept.get(&value).copied().unwrap_or_else(|| Box::leak(Box::new(value)));
         kept.insert(value);
         value

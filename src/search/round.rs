@@ -1,7 +1,9 @@
 //! A round of a search, and the queue from which threads take its soups.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use crate::pattern::soup_start::SoupStart;
 use crate::platform::clock::{Duration, Instant};
@@ -40,7 +42,7 @@ impl<'a> SoupQueue<'a> {
     /// Claims up to `max_count` soups, which the caller must then run. Returns `None` once the
     /// round is over.
     pub fn claim(&self, max_count: u64) -> Option<RangeInclusive<u64>> {
-        let mut claimed_soups = self.claimed_soups.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut claimed_soups = self.claimed_soups.lock();
         if self.is_round_over_after(*claimed_soups) {
             return None;
         }
@@ -54,7 +56,7 @@ impl<'a> SoupQueue<'a> {
 
     /// Whether the round is over, so that no more soups will be handed out.
     pub fn is_round_over(&self) -> bool {
-        self.is_round_over_after(*self.claimed_soups.lock().unwrap_or_else(PoisonError::into_inner))
+        self.is_round_over_after(*self.claimed_soups.lock())
     }
 
     fn is_round_over_after(&self, claimed_soups: u64) -> bool {

@@ -2,7 +2,8 @@
 
 use std::ops::RangeInclusive;
 use std::sync::mpsc::Receiver;
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use super::dictionary::ShapeDictionary;
 use super::findings::{Findings, FindingsBuilder};
@@ -42,7 +43,7 @@ impl SoupWorker {
     /// new soups, so that no GPU has to wait.
     pub fn run(&mut self, context: &RoundContext, jobs: &Mutex<Receiver<WorkerJob>>) -> Findings {
         let mut builder = FindingsBuilder::new(context.soups, context.min_lifespan);
-        let jobs = || jobs.lock().unwrap_or_else(PoisonError::into_inner);
+        let jobs = || jobs.lock();
         loop {
             let waiting = context.queue.and_then(|_| jobs().try_recv().ok());
             if waiting.is_none()

@@ -2,10 +2,11 @@
 //! They all claim soups from one queue.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::mpsc::{self, SyncSender};
-use std::sync::{Arc, Mutex};
 
 use fearless_simd::Level;
+use parking_lot::Mutex;
 
 use super::abort_flag::AbortFlag;
 use super::dictionary::ShapeDictionary;

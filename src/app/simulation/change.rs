@@ -1,8 +1,9 @@
 //! The changes that a document's record lists. Each holds all that is needed to make it again.
 
 use std::io::{self, BufReader, Cursor, Read, Seek, Write};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::edits::{UserEdit, edit_areas};
@@ -158,7 +159,7 @@ impl PatternFile {
     }
 
     fn read<T>(&self, read: impl FnOnce(&mut Box<dyn Stream>) -> Result<T>) -> Result<T> {
-        let mut stream = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut stream = self.0.lock();
         stream.rewind()?;
         read(&mut stream)
     }

@@ -1,7 +1,9 @@
 //! Lets the window see and stop a command that keeps the simulation thread busy, such as making a
 //! huge soup. The thread reads no commands and publishes no status meanwhile.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use crate::Result;
 use crate::platform::clock::Instant;
@@ -28,29 +30,25 @@ impl LongWork {
         activity: &'static str,
         work: impl FnOnce(Control) -> Result<T>,
     ) -> Result<Option<T>> {
-        *self.lock() = Some(WorkProgress {
+        *self.0.lock() = Some(WorkProgress {
             activity,
             started: Instant::now(),
             percent: None,
             must_stop: false,
         });
         let must_stop = || self.progress().is_some_and(|it| it.must_stop);
-        let report = |percent| self.lock().iter_mut().for_each(|it| it.percent = Some(percent));
+        let report = |percent| self.0.lock().iter_mut().for_each(|it| it.percent = Some(percent));
         let outcome = work(Control::from(&must_stop).with_progress(&report));
-        let was_stopped = self.lock().take().is_some_and(|it| it.must_stop);
+        let was_stopped = self.0.lock().take().is_some_and(|it| it.must_stop);
         if was_stopped { Ok(outcome.ok()) } else { outcome.map(Some) }
     }
 
     pub fn progress(&self) -> Option<WorkProgress> {
-        *self.lock()
+        *self.0.lock()
     }
 
     pub fn stop(&self) {
-        self.lock().iter_mut().for_each(|it| it.must_stop = true);
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Option<WorkProgress>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock().iter_mut().for_each(|it| it.must_stop = true);
     }
 }
 

@@ -38,7 +38,9 @@ mod undo_record;
 mod worker;
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
+
+use parking_lot::Mutex;
 
 use super::link::Link;
 use crate::backend::gpu::Gpu;
@@ -162,12 +164,12 @@ impl Simulation {
     }
 
     pub fn status(&self) -> Status {
-        let mailbox = self.mailbox.lock().unwrap_or_else(PoisonError::into_inner);
+        let mailbox = self.mailbox.lock();
         mailbox.status.clone().expect("the worker reports before it starts")
     }
 
     /// Takes the events that have arrived since the last call.
     pub fn events(&self) -> Vec<Event> {
-        std::mem::take(&mut self.mailbox.lock().unwrap_or_else(PoisonError::into_inner).events)
+        std::mem::take(&mut self.mailbox.lock().events)
     }
 }

@@ -3,7 +3,9 @@
 //! Counting the population and drawing the density map both take time from a running board. So each
 //! is timed, and the more it costs, the less often it is done. A paused board is reported at once.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::document::Document;
 use super::messages::{Event, Mailbox, Status, ViewRequest};
@@ -302,7 +304,7 @@ impl Reporter {
             has_unsaved_edits: document.has_unsaved_edits(),
             commands_done: run_state.commands_done,
         };
-        let mut mailbox = self.mailbox.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut mailbox = self.mailbox.lock();
         mailbox.status = Some(status);
         mailbox.events.append(&mut self.events);
         drop(mailbox);

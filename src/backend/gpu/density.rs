@@ -1,8 +1,6 @@
 //! The host's side of `shaders/density.wgsl`, the render pass that turns tiles into a texture of how
 //! many cells are alive in each block.
 
-use std::sync::PoisonError;
-
 use bytemuck::{Pod, Zeroable};
 use wgpu::BufferUsages;
 
@@ -37,7 +35,7 @@ pub fn draw(
     let output = usize::from(blocks.planes > 1);
     let (entry_point, format) = OUTPUTS[output];
     let pipeline = gpu.density_pipelines[output].get_or_init(|| pipeline(gpu, entry_point, format));
-    let mut pace = gpu.density_pace.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut pace = gpu.density_pace.lock();
     let count = blocks.across_and_down();
     let texture = render_pass::canvas(gpu, count, format)?.create_view(&Default::default());
     let origin = [blocks.area.x as i32, blocks.area.y as i32];

@@ -1,9 +1,10 @@
 //! An open GPU, which all the boards on it share. It records the first error from the driver, and
 //! after that it reports every result as a failure.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
+use parking_lot::{Mutex, MutexGuard};
 use wgpu::BufferUsages;
 
 use super::adapter::{self, unusable};
@@ -141,7 +142,7 @@ impl Gpu {
     /// Blocks other threads' submissions until the guard is dropped. Configuring a window's surface
     /// fails if another thread submits at the same time.
     pub fn hold_submissions(&self) -> MutexGuard<'_, ()> {
-        self.submitting.lock().unwrap_or_else(PoisonError::into_inner)
+        self.submitting.lock()
     }
 
     pub fn wait_for(&self, submission: gpu_wait::Submission) -> Result<()> {

@@ -4,7 +4,8 @@
 //! dispatch. The storage buffers that are read come next, and then those that are written.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use super::pipeline_cache::PipelineCache;
 use super::shader::Shader;
@@ -30,13 +31,13 @@ pub struct Kernels {
 impl Kernels {
     #[cfg(test)]
     pub fn shaders(&self) -> Vec<Shader> {
-        self.compiled.lock().unwrap().keys().map(|&(shader, _)| shader).collect()
+        self.compiled.lock().keys().map(|&(shader, _)| shader).collect()
     }
 
     /// Returns the kernel for `shader`, and compiles it if it is new. `checked` keeps wgpu's
     /// run-time checks on indices and loops.
     pub fn get(&self, device: &wgpu::Device, shader: Shader, checked: bool) -> ComputeKernel {
-        let mut kernels = self.compiled.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kernels = self.compiled.lock();
         if kernels.len() > MAX_CACHED_KERNELS {
             kernels.retain(|(shader, _), _| {
                 !matches!(

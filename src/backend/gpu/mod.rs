@@ -45,7 +45,7 @@ mod unroll;
 mod validation_tests;
 mod visible_cards;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use parking_lot::{Mutex, MutexGuard};
 
 use super::raw::{RawPlanes, rows_in_order};
 use super::{
@@ -123,7 +123,7 @@ impl GpuBackend {
     }
 
     fn stream(&self) -> MutexGuard<'_, Stream> {
-        self.stream.lock().unwrap_or_else(PoisonError::into_inner)
+        self.stream.lock()
     }
 }
 
@@ -144,7 +144,7 @@ impl Backend for GpuBackend {
     fn resize(&mut self, slots: u32) -> Result<()> {
         self.scan_for_high_states()?;
         let needed = self.banks.bytes_for(slots.into());
-        let stream = self.stream.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let stream = self.stream.get_mut();
         self.banks.resize(&self.setup.gpu, stream, slots).map_err(|error| match error {
             Error::OutOfMemory { .. } => Error::OutOfMemory { needed, limit: None },
             other => other,
@@ -193,7 +193,7 @@ impl Backend for GpuBackend {
 
     fn set_regions(&mut self, regions: Vec<Region>) -> Result<()> {
         let Method::Sums(sums) = &mut self.method else { return Ok(()) };
-        let stream = self.stream.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let stream = self.stream.get_mut();
         sums.set_regions(&regions, &self.setup.gpu, &self.banks, stream)
     }
 

@@ -3,7 +3,7 @@
 //! Such short submissions never set off the driver's watchdog timer, and the window can draw its
 //! frames between them.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use parking_lot::Mutex;
 
 use crate::platform::clock::{Duration, Instant};
 
@@ -62,9 +62,9 @@ struct ScreenWait {
 impl ScreenWaits {
     pub fn during<T>(&self, wait: impl FnOnce() -> T) -> T {
         let start = Instant::now();
-        *self.latest() = Some(ScreenWait { start, end: None });
+        *self.0.lock() = Some(ScreenWait { start, end: None });
         let result = wait();
-        *self.latest() = Some(ScreenWait { start, end: Some(Instant::now()) });
+        *self.0.lock() = Some(ScreenWait { start, end: Some(Instant::now()) });
         result
     }
 
@@ -72,15 +72,11 @@ impl ScreenWaits {
     /// `ended`. If the window waited for the screen meanwhile, the work may have ended at any time in
     /// that wait. The estimate is then the possible time that is nearest to `Pace::TARGET`.
     pub fn work_time(&self, started: Instant, ended: Instant) -> Duration {
-        let waited = self.latest().map_or(Duration::ZERO, |ScreenWait { start, end }| {
+        let waited = self.0.lock().map_or(Duration::ZERO, |ScreenWait { start, end }| {
             end.unwrap_or(ended).min(ended).saturating_duration_since(start.max(started))
         });
         let longest = (ended - started).max(Duration::from_micros(1));
         Pace::TARGET.clamp(longest - waited, longest)
-    }
-
-    fn latest(&self) -> MutexGuard<'_, Option<ScreenWait>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -2,7 +2,8 @@
 //! with the CPU's before its first use.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::shader::Shader;
 use crate::{Result, Rule};
@@ -19,19 +20,15 @@ pub struct TrialResults {
 impl TrialResults {
     /// Keeps trials from starting until the guard is dropped. Returns `None` if one is under way.
     pub fn try_block_trials(&self) -> Option<MutexGuard<'_, ()>> {
-        match self.under_way.try_lock() {
-            Err(TryLockError::WouldBlock) => None,
-            Err(TryLockError::Poisoned(guard)) => Some(guard.into_inner()),
-            Ok(guard) => Some(guard),
-        }
+        self.under_way.try_lock()
     }
 
     pub fn has_run(&self, key: (Shader, Rule, bool)) -> bool {
-        self.passed.lock().unwrap_or_else(PoisonError::into_inner).contains_key(&key)
+        self.passed.lock().contains_key(&key)
     }
 
     pub fn has_passed(&self, key: (Shader, Rule, bool)) -> bool {
-        self.passed.lock().unwrap_or_else(PoisonError::into_inner).get(&key) == Some(&true)
+        self.passed.lock().get(&key) == Some(&true)
     }
 
     /// Runs `trial`, unless its result is known.
@@ -40,11 +37,11 @@ impl TrialResults {
         key: (Shader, Rule, bool),
         trial: impl FnOnce() -> Result<bool>,
     ) -> Result<bool> {
-        let mut passed = self.passed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut passed = self.passed.lock();
         if let Some(&known) = passed.get(&key) {
             return Ok(known);
         }
-        let _turn = self.under_way.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = self.under_way.lock();
         trial().inspect(|&agrees| _ = passed.insert(key, agrees))
     }
 }

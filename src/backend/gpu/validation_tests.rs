@@ -1,6 +1,6 @@
 //! Runs every kernel with its bounds checks on, under Vulkan's validation layers.
 
-use std::sync::Mutex;
+use parking_lot::Mutex;
 
 use super::shader::Shader;
 use super::soups::Arena;
@@ -22,7 +22,7 @@ impl log::Log for LayerMessages {
 
     fn log(&self, record: &log::Record) {
         if self.enabled(record.metadata()) {
-            self.0.lock().unwrap().push((record.level(), record.args().to_string()));
+            self.0.lock().push((record.level(), record.args().to_string()));
         }
     }
 
@@ -102,7 +102,7 @@ fn every_kernel_gives_the_right_cells_with_bounds_checks_on_and_breaks_no_rule_o
     run.dedup();
     assert_eq!(run, Vec::from_iter(0..16 + Arena::ALL.len()));
 
-    let messages = MESSAGES.0.lock().unwrap().clone();
+    let messages = MESSAGES.0.lock().clone();
     assert!(
         messages.iter().any(|(_, text)| text.contains("SYNCHRONIZATION_VALIDATION")),
         "the layers did not start; install vulkan-validationlayers: {messages:#?}"

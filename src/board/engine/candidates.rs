@@ -1,7 +1,9 @@
 //! The engines among which `auto` chooses. A GPU's driver is loaded only when work is worth it.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::vec;
+
+use parking_lot::Mutex;
 
 use super::Engine;
 use crate::backend::gpu::adapter;
@@ -49,7 +51,7 @@ impl CandidateEngines {
     pub fn with_memory_limit(&self, bytes: u64) -> Self {
         let cpu = self.cpu.clone().with_memory_limit(bytes);
         let hashlife = Engine { table_entry: self.hashlife.table_entry, ..cpu.clone() };
-        let mut gpus = self.lock_gpus().clone();
+        let mut gpus = self.gpus.lock().clone();
         gpus.opened.iter_mut().for_each(|gpu| *gpu = gpu.clone().with_memory_limit(bytes));
         Self { cpu, hashlife, gpus: gpus.into(), memory_limit: Some(bytes), ..*self }
     }
@@ -65,7 +67,7 @@ impl CandidateEngines {
     /// The GPU that comes after the first `skipped` of those that can be opened. If it is not open
     /// yet, this opens it, with a notice for each adapter that fails and one if there is none at all.
     pub fn nth_working_gpu(self: &Arc<Self>, skipped: usize) -> Option<Engine> {
-        let GpuList { opened, unopened_adapters } = &mut *self.lock_gpus();
+        let GpuList { opened, unopened_adapters } = &mut *self.gpus.lock();
         let adapters = unopened_adapters.get_or_insert_with(|| hardware_adapters().into_iter());
         while opened.len() <= skipped && adapters.len() > 0 {
             match adapter::first_that_opens(adapters, Engine::on_adapter) {
@@ -80,7 +82,7 @@ impl CandidateEngines {
 
     /// About how many seconds it would take to start that GPU, or `None` if there is known to be none.
     pub fn gpu_start_up_seconds(&self, skipped: usize) -> Option<f64> {
-        let gpus = self.lock_gpus();
+        let gpus = self.gpus.lock();
         if skipped < gpus.opened.len() {
             return Some(OPEN_GPU_START_UP_SECONDS);
         }
@@ -105,10 +107,6 @@ impl CandidateEngines {
 
     fn with_candidates(self: &Arc<Self>, engine: &Engine) -> Engine {
         Engine { candidates: Some(self.clone()), ..engine.clone() }
-    }
-
-    fn lock_gpus(&self) -> MutexGuard<'_, GpuList> {
-        self.gpus.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -6,9 +6,9 @@
 use std::collections::BTreeSet;
 use std::io::{self, Cursor, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use js_sys::{Promise, Uint8Array};
+use parking_lot::{Mutex, MutexGuard};
 use wasm_bindgen::{JsCast, JsValue};
 
 use super::{host, scheduler};
@@ -24,7 +24,7 @@ impl File {
     }
 
     pub(super) fn contents(&self) -> MutexGuard<'_, Cursor<Vec<u8>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

@@ -9,10 +9,11 @@
 //! and so may *borrow* the turn.
 
 use std::cell::Cell;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SendError, Sender, TryRecvError};
-use std::sync::{Arc, Mutex, PoisonError};
 
 use js_sys::Promise;
+use parking_lot::Mutex;
 use wasm_bindgen::JsValue;
 
 use super::clock::{Duration, Instant};
@@ -156,7 +157,7 @@ pub fn spawn<T: 'static>(work: impl FnOnce() -> T + 'static) -> JoinHandle<T> {
     let handle = JoinHandle(slot.clone());
     js_sys::futures::spawn_local(async move {
         let result = as_thread(work);
-        *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+        *slot.lock() = Some(result);
         Signal::Message.give();
     });
     handle
@@ -164,14 +165,14 @@ pub fn spawn<T: 'static>(work: impl FnOnce() -> T + 'static) -> JoinHandle<T> {
 
 impl<T> JoinHandle<T> {
     pub fn is_finished(&self) -> bool {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).is_some()
+        self.0.lock().is_some()
     }
 
     pub fn join(self) -> std::thread::Result<T> {
         // The thread may be waiting for a message from a sender that has just been dropped.
         Signal::Message.give();
         loop {
-            if let Some(result) = self.0.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            if let Some(result) = self.0.lock().take() {
                 return Ok(result);
             }
             give_way_until(&Signal::Message.within(Duration::MAX));

@@ -1,9 +1,10 @@
 //! The render pass that colours a density map into the window, and adds the grid and the board's
 //! border. Its shader is `shaders/screen.wgsl`.
 
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::{Pod, Zeroable};
+use parking_lot::Mutex;
 use wgpu::BufferUsages;
 
 use super::{Camera, DensityMap, Pixel};
@@ -135,7 +136,7 @@ impl ScreenPass {
     fn icon_atlas(&self, scene: &Scene) -> Option<wgpu::TextureView> {
         let side = IconAtlas::side_for(&scene.palette, scene.camera.pixels_per_cell());
         let side = side.filter(|_| !scene.has_blocks() && !scene.camera.is_hexagonal)?;
-        let mut latest = self.icons.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut latest = self.icons.lock();
         if latest.as_ref().is_none_or(|it| it.0 != (scene.palette, side)) {
             let atlas = IconAtlas::new(&scene.palette, side);
             let texels = Vec::from_iter(atlas.pixels.iter().copied().flat_map(colour));

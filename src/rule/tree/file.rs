@@ -2,9 +2,10 @@
 //! section that defines the rule, and perhaps `@COLORS`, `@NAMES` and `@ICONS` for its states.
 
 use std::collections::BTreeSet;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
 
 use itertools::Itertools;
+use parking_lot::Mutex;
 
 use super::section::{Line, Notices, ParsedSection};
 use super::{Origin, TreeRule, icons_section, table_section, tree_section};
@@ -53,7 +54,7 @@ pub fn parse(text: &str) -> Result<&'static TreeRule, String> {
     }
     let notices = notices.into_iter().map(|notice| format!("rule {}, {notice}", rule.name));
     let notices = notices.filter(|notice| !crate::platform::notices::try_collect(notice));
-    let mut logged = LOGGED.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut logged = LOGGED.lock();
     notices.filter(|notice| logged.insert(notice.clone())).for_each(|new| log::warn!("{new}"));
     Ok(rule.interned())
 }

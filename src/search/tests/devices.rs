@@ -1,7 +1,9 @@
 //! How the soups are shared between the host and its devices.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::{after, new, written};
 use crate::backend::gpu::soups::{
@@ -52,14 +54,14 @@ impl SoupDevice for Simulated {
             Reports::made_up(batch.arena, &Vec::from_iter(batch.soups.iter().map(status)));
         let on_soups = Duration::from_nanos(300 << (3 * stage)) * batch.soups.len() as u32;
 
-        let (shared, mut usage) = (self.0.clone(), self.0.lock().unwrap());
+        let (shared, mut usage) = (self.0.clone(), self.0.lock());
         usage.times_idle += u32::from(usage.batches_queued == 0);
         usage.batches_queued += 1;
         usage.on_soups += on_soups;
         usage.in_all += LATENCY + on_soups;
         usage.max_batch = usage.max_batch.max(LATENCY + on_soups);
         Ok(Box::new(move || {
-            shared.lock().unwrap().batches_queued -= 1;
+            shared.lock().batches_queued -= 1;
             Ok((reports, LATENCY + on_soups))
         }))
     }
@@ -92,7 +94,7 @@ fn a_device_is_kept_busy_with_large_batches_however_many_workers_there_are() {
 
         // The device may be idle only before its first batch, and once for each larger arena at the
         // end.
-        let usage = usage.lock().unwrap();
+        let usage = usage.lock();
         assert!(usage.times_idle <= Arena::ALL.len() as u32, "idle {} times", usage.times_idle);
         assert!(usage.on_soups.div_duration_f64(usage.in_all) > 0.9, "{:?}", usage.on_soups);
         assert!(usage.max_batch < Duration::from_millis(100), "{:?}", usage.max_batch);

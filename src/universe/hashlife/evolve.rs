@@ -13,8 +13,9 @@
 //! quickly gets back to the same point.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::{array, hint};
+
+use parking_lot::Mutex;
 
 use super::active::SparseGrid;
 use super::leaf::LeafStepper;
@@ -86,7 +87,7 @@ pub fn evolve_until_deadline(
         };
         let result = evolver.flat_result();
         should_stop.store(true, Ordering::Relaxed);
-        let mut outcome = outcome.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut outcome = outcome.lock();
         match result {
             Ok(result) => outcome.result = Some(result),
             Err(halt) => outcome.is_store_full |= matches!(halt, StopReason::StoreFull),
@@ -102,7 +103,7 @@ pub fn evolve_until_deadline(
             work(0);
         });
     }
-    outcome.into_inner().unwrap_or_else(PoisonError::into_inner)
+    outcome.into_inner()
 }
 
 /// Two by two of a node's sixteenths, starting from the one in column `x` and row `y`.

@@ -1,7 +1,6 @@
 //! A board's cells as a quadtree: a root, and the store that holds its nodes.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
+use parking_lot::{Mutex, MutexGuard};
 use rustc_hash::FxHashMap;
 
 use super::collect::ResultsToKeep;
@@ -41,8 +40,7 @@ impl Tree {
         &self,
         filter: CellFilter,
     ) -> (Measurement, MutexGuard<'_, MeasurementCache>) {
-        let mut measures =
-            self.measurement_caches[filter.index()].lock().unwrap_or_else(PoisonError::into_inner);
+        let mut measures = self.measurement_caches[filter.index()].lock();
         (measures.measure_root(&self.store, filter, self.root, self.footprint.level), measures)
     }
 

@@ -1,7 +1,7 @@
 //! A *team* is the workers of a split board, together with the means by which orders and rims reach
 //! them.
 
-use std::sync::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 use super::orders::{BoardId, Order, Reply};
 use super::worker::ShardWorker;
@@ -28,12 +28,6 @@ impl ThreadTeam {
         let worker = |(number, device): (usize, &Device)| ShardWorker::new(number, device.clone());
         Self(devices.iter().enumerate().map(worker).map(Mutex::new).collect())
     }
-
-    fn worker(&self, number: usize) -> MutexGuard<'_, ShardWorker> {
-        // A poisoned lock is used anyway, because a board that is dropped during a panic must still
-        // close its shards.
-        self.0[number].lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-    }
 }
 
 impl Team for ThreadTeam {
@@ -42,7 +36,7 @@ impl Team for ThreadTeam {
     }
 
     fn ask(&self, board: BoardId, mut orders: Vec<(usize, Order)>) -> Vec<Result<Reply>> {
-        let obey = |(number, order)| self.worker(number).obey(board, order);
+        let obey = |(number, order): (usize, _)| self.0[number].lock().obey(board, order);
         let last = orders.pop();
         // These are not rayon's threads, because they wait for GPUs and disks.
         threads::scope(|scope| {
@@ -55,8 +49,8 @@ impl Team for ThreadTeam {
 
     fn deliver(&self, board: BoardId) {
         for sender in 0..self.size() {
-            let outbox = self.worker(sender).take_outbox(board);
-            outbox.into_iter().for_each(|(to, tiles)| self.worker(to).receive(board, tiles));
+            let outbox = self.0[sender].lock().take_outbox(board);
+            outbox.into_iter().for_each(|(to, tiles)| self.0[to].lock().receive(board, tiles));
         }
     }
 }

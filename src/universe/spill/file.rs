@@ -3,9 +3,9 @@
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use bytesize::ByteSize;
+use parking_lot::Mutex;
 
 use crate::geometry::tile::{Row, TileRows};
 use crate::platform::files::{self, File};
@@ -65,7 +65,7 @@ impl TileFile {
     }
 
     fn with_file<T>(&self, work: impl FnOnce(&mut File) -> io::Result<T>) -> Result<T> {
-        let mut file = self.file.lock().expect("reading and writing do not panic");
+        let mut file = self.file.lock();
         work(&mut file).map_err(|error| spill_error(&self.folder, &error))
     }
 }

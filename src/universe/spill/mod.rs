@@ -16,7 +16,9 @@ mod tests;
 use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, OnceLock};
+
+use parking_lot::Mutex;
 
 use super::counts::BlockCounts;
 use super::shards::bands;
@@ -108,13 +110,9 @@ impl SpilledUniverse {
         self.has_swept = true;
     }
 
-    fn sweep(&self) -> MutexGuard<'_, Option<Sweep>> {
-        self.sweep.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-    }
-
     /// Stops any sweep under way, because every other use of the board needs its memory.
     fn abandon_sweep(&self) {
-        *self.sweep() = None;
+        *self.sweep.lock() = None;
     }
 
     /// Appends `cells` to the file, and returns the change that paints them.
@@ -195,11 +193,11 @@ impl Universe for SpilledUniverse {
 
     fn advance(&mut self, step: Step) -> Result<Progress> {
         let unfinished_generations =
-            self.sweep().take().filter(|sweep| sweep.task.generations <= step.max_generations);
+            self.sweep.lock().take().filter(|sweep| sweep.task.generations <= step.max_generations);
         let sweep = unfinished_generations.map_or_else(|| self.start_sweep(step), Ok)?;
         let Some(outcome) = sweep.wait(step.timeout) else {
             let unfinished_generations = sweep.generations_done();
-            *self.sweep() = Some(sweep);
+            *self.sweep.lock() = Some(sweep);
             return Ok(Progress { unfinished_generations, ..Progress::default() });
         };
         let kept = outcome?;

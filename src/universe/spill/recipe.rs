@@ -2,8 +2,10 @@
 //! built from that list alone.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::{iter, mem};
+
+use parking_lot::Mutex;
 
 use super::file::{StoredRun, TileFile};
 use crate::backend::Brush;

@@ -1,9 +1,11 @@
 //! A *sweep* builds every shard of a recipe in turn, on all the devices.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::file::{StoredRun, TileFile};
 use super::plan::SHARDS_PER_DEVICE;

@@ -8,9 +8,8 @@ pub mod counts;
 mod rules;
 pub mod slices;
 
-use std::sync::{Mutex, PoisonError};
-
 use fearless_simd::Level;
+use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::gate::CacheLine;
@@ -71,9 +70,8 @@ impl BatchKernel {
         let has_one_each = groups.len() / self.shape.words_per_group() <= self.workspaces.len();
         let step_group = |(group, cells): (usize, &mut [u32])| {
             let index = rayon::current_thread_index().filter(|_| !has_one_each).unwrap_or(group);
-            let workspace = self.workspaces[index % self.workspaces.len()].lock();
-            let Workspace { current, next, scratch } =
-                &mut *workspace.unwrap_or_else(PoisonError::into_inner);
+            let mut workspace = self.workspaces[index % self.workspaces.len()].lock();
+            let Workspace { current, next, scratch } = &mut *workspace;
             let mut counts = Vec::new();
             current.copy_in(cells);
             for generation in step.generations.clone() {

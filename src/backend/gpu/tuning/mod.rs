@@ -16,8 +16,10 @@ mod tests;
 use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::mpsc::{Receiver, TryRecvError};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::shader::{Shader, StepVariant};
 use super::{Gpu, GpuBackend, KernelShape};
@@ -79,7 +81,7 @@ pub fn remember(gpu: &Gpu, kind: BoardKind, shape: KernelShape) -> Result<PathBu
 
 fn record(gpu: &Gpu) -> MutexGuard<'_, Record> {
     let record = gpu.tuner.record.get_or_init(|| Record::load(gpu).into());
-    record.lock().unwrap_or_else(PoisonError::into_inner)
+    record.lock()
 }
 
 fn save(gpu: &Gpu, kind: BoardKind, fastest: KernelShape, is_final: bool) {
@@ -138,7 +140,7 @@ impl Tuner {
         took: Duration,
         delay: Duration,
     ) -> Option<KernelShape> {
-        let (gpu, kind, mut state) = (&board.setup.gpu, board.kind(), self.lock());
+        let (gpu, kind, mut state) = (&board.setup.gpu, board.kind(), self.state.lock());
         let progress = state.kinds.entry(kind).or_default();
         progress.stepped += took;
         let stepped = progress.stepped;
@@ -173,10 +175,6 @@ impl Tuner {
             state.spare.take().map(|spare| driver_work::spawn(move || drop(spare)));
         }
         None
-    }
-
-    fn lock(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -40,7 +40,7 @@ fn a_running_board_takes_each_shape_that_is_found_fastest_and_keeps_its_cells() 
     });
     board.step(1).unwrap();
     // Other tests slow the compiler down, so allow the board any pause.
-    gpu.tuner.lock().kinds.get_mut(&kind).unwrap().stepped = Duration::from_secs(1 << 20);
+    gpu.tuner.state.lock().kinds.get_mut(&kind).unwrap().stepped = Duration::from_secs(1 << 20);
     for shape in [first.by_quarters(), first.with_max_rows(1)] {
         find_fastest(shape);
         let has_shape = |shader: &Shader| matches!(shader, Shader::Step(it) if it.shape == shape);
