@@ -20,6 +20,7 @@ mod frame;
 mod gallery_entry;
 mod glide;
 mod gpu_test;
+mod input_order;
 mod inspection;
 mod keys;
 #[cfg_attr(not(target_family = "wasm"), allow(dead_code, reason = "only the page opens links"))]

@@ -7,6 +7,7 @@ use egui::{CentralPanel, FocusDirection, Panel, Ui};
 
 use super::action::{Actions, FileAction};
 use super::file_chooser::FileChooser;
+use super::input_order::InputOrder;
 use super::model::Model;
 use super::panels::canvas::Canvas;
 use super::panels::gallery::Gallery;
@@ -50,6 +51,7 @@ impl Workbench {
         settings_path: Option<PathBuf>,
     ) -> Result<Self> {
         theme::install(context);
+        context.add_plugin(InputOrder::default());
         let repaint = context.clone();
         let recovery_folder = settings_path.as_ref().map(|path| path.with_file_name("recovery"));
         let parts_folder = settings_path.as_ref().map(|path| path.with_file_name("parts"));

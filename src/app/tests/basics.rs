@@ -5,7 +5,7 @@ use std::path::Path;
 use egui::{Event, Key, Modifiers, OutputCommand, Theme};
 use egui_kittest::kittest::Queryable;
 
-use super::driver::Window;
+use super::driver::{Window, left_button};
 use crate::app::action::{FileAction, FilePurpose, ViewAction};
 use crate::app::simulation::{Periodicity, SavedPart};
 use crate::app::state::State;
@@ -39,6 +39,23 @@ fn a_stroke_paints_or_erases_and_is_one_step_to_undo() {
     window.wait_for(0, 20);
     window.key(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
     window.wait_for(0, 15);
+}
+
+#[test]
+fn keys_and_clicks_that_arrive_in_one_frame_keep_their_order() {
+    let (mut window, modifiers) = (Window::open(None), Modifiers::COMMAND);
+    let undo =
+        Event::Key { key: Key::Z, physical_key: None, pressed: true, repeat: false, modifiers };
+    for x in 0..2 {
+        // The second of each two clicks is undone.
+        for point in [0, 5].map(|y| window.point_of((x, y))) {
+            let click = [true, false].map(|pressed| left_button(point, pressed, Modifiers::NONE));
+            window.0.input_mut().events.extend(click);
+        }
+        window.0.input_mut().events.push(undo.clone());
+    }
+    window.0.run_steps(3);
+    window.wait_for_cells("2o!", (0, 0));
 }
 
 #[test]
