@@ -16,14 +16,6 @@
 //! Notices, such as that a format cannot hold all of a board, go to the [`log`] crate.
 
 #![warn(missing_docs)]
-#![cfg_attr(
-    not(feature = "app"),
-    allow(
-        dead_code,
-        unused_imports,
-        reason = "some helpers serve only the commands or the window; the default build checks them"
-    )
-)]
 
 mod api;
 #[cfg(feature = "workbench")]
@@ -34,7 +26,7 @@ mod board;
 mod census;
 #[cfg(feature = "cli")]
 mod cli;
-#[cfg(any(feature = "cli", feature = "workbench"))]
+#[cfg(feature = "front-end")]
 mod diagnostics;
 mod error;
 mod geometry;

@@ -6,8 +6,9 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use anyhow::{Result, anyhow};
 
 use crate::backend::cpu::simd::SimdLevel;
-use crate::backend::gpu::{GpuSetup, adapter};
+use crate::backend::gpu::GpuSetup;
 use crate::diagnostics::checks;
+use crate::diagnostics::measure::describe_adapter;
 use crate::diagnostics::measure::{CHECKED_GENERATIONS, Rates, Workload};
 use crate::platform::{numbers, threads, wording};
 use crate::{Edge, Engine, Rule, Size};
@@ -61,7 +62,7 @@ fn run(
     say: &dyn Fn(String) -> Result<()>,
 ) -> Result<()> {
     say(format!("gpulife {}", env!("CARGO_PKG_VERSION")))?;
-    say(describe(setup.map_or(drawing, |setup| &setup.gpu.info)))?;
+    say(format!("Adapter: {}", describe_adapter(setup.map_or(drawing, |setup| &setup.gpu.info))))?;
     if setup.is_none() {
         say(wording::NO_COMPUTE_SHADERS.to_owned())?;
     }
@@ -86,11 +87,6 @@ fn run(
         0 => format!("\n{}", checks::ALL_PASSED),
         _ => format!("\n{failed} checks FAILED, so do not trust this GPU."),
     })
-}
-
-fn describe(info: &wgpu::AdapterInfo) -> String {
-    let caveat = if adapter::is_software(info) { adapter::SOFTWARE_CAVEAT } else { "" };
-    format!("Adapter: {}, {}{caveat}", info.name, info.backend)
 }
 
 fn rate_of(engine: &Engine) -> Result<String> {

@@ -90,6 +90,7 @@ impl Board {
     }
 
     /// Gives distinct cells their states, which may be 0.
+    #[cfg(any(test, feature = "workbench"))]
     pub(crate) fn set_states(&mut self, cells: &[(i64, i64, u8)]) -> Result<()> {
         let living = Cells::from_states(cells.iter().map(|&(x, y, state)| (x, y, state.max(1))))?;
         let dying =

@@ -129,6 +129,7 @@ impl Board {
     }
 
     /// The rule that was asked for, even if its marks are not kept.
+    #[cfg(feature = "cli")]
     pub(crate) fn requested_rule(&self) -> Rule {
         self.rule_with_marks.unwrap_or(self.rule)
     }

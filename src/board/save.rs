@@ -112,6 +112,7 @@ impl Board {
     }
 
     /// Fails if `write` would refuse the board as it is now.
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn check_fits_in(&self, format: Format, limits: Limits) -> Result<()> {
         let Some(check) = format.writer().check else { return Ok(()) };
         check(&self.contents_to_save(self.file_header(&Notes::default()), limits, Control::NONE)?)

@@ -54,6 +54,7 @@ impl Saved {
     }
 
     /// The bytes of the engine's memory that this state takes, which is 0 for a file.
+    #[cfg(feature = "workbench")]
     pub fn memory(&self) -> u64 {
         if let Storage::Copy(copy) = &self.storage { copy.memory() } else { 0 }
     }
@@ -80,6 +81,7 @@ impl Saved {
 
     /// Calls `work` with the saved board. If the state is in a file, it is first loaded onto
     /// `engine`.
+    #[cfg(feature = "workbench")]
     pub fn with_board<T>(
         &self,
         engine: &Engine,

@@ -19,6 +19,7 @@ pub struct Soup {
     pub seed: u64,
 }
 
+#[cfg(feature = "workbench")]
 impl Soup {
     /// Half full, with a new seed.
     pub fn random() -> Self {

@@ -1,5 +1,6 @@
 //! The options that say which board to make, and on which engine.
 
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -91,4 +92,9 @@ pub fn parse_density(text: &str) -> Result<f64, &'static str> {
     density
         .filter(|density| (0.0..=1.0).contains(density))
         .ok_or("a density is from 0 to 1, such as 0.35 or 35%")
+}
+
+/// Reads a count that must not be 0.
+pub fn parse_positive_count(text: &str) -> Result<NonZeroU64, &'static str> {
+    NonZeroU64::new(numbers::parse_count(text)?).ok_or("it must be at least 1")
 }

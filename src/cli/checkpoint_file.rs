@@ -14,7 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::cli::console::cannot_write_message;
-use crate::pattern::decoded_to_utf8;
+use crate::pattern::lines::decoded_to_utf8;
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::clock::{Duration, Instant};
 

@@ -7,6 +7,7 @@ use bytesize::ByteSize;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 
 use super::usage_error;
+use crate::backend::cpu::simd::SimdLevel;
 use crate::board::engine::table::{AUTO, ENGINES};
 use crate::{Engine, EngineRequest};
 
@@ -57,4 +58,12 @@ impl EngineOptions {
         request.check().map_err(usage_error)?;
         Ok(request)
     }
+}
+
+/// Finds a level of vector instructions by its name, ignoring case and hyphens.
+pub fn parse_simd_level(name: &str) -> Result<SimdLevel, String> {
+    let (all, name) = (SimdLevel::all(), name.replace('-', ""));
+    let found = all.iter().copied().find(|it| it.name.eq_ignore_ascii_case(&name));
+    let names = Vec::from_iter(all.iter().map(|it| it.name));
+    found.ok_or_else(|| format!("this processor has {}", names.join(", ")))
 }

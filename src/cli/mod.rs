@@ -10,6 +10,7 @@ mod census;
 mod checkpoint_file;
 mod collide;
 mod console;
+mod contact_sheet;
 mod convert;
 mod engine_options;
 mod identify;

@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 
 use super::console::cannot_write_message;
 use super::usage_error;
+use crate::cli::contact_sheet::{self, SheetTile};
 use crate::platform::atomic_file::{self, AtomicFile};
-use crate::render::contact_sheet::{self, SheetTile};
 
 /// A sheet of finds has at most this many pictures.
 pub const MAX_FINDS_ON_SHEET: usize = 64;

@@ -7,8 +7,7 @@ use crate::backend::gpu::{GpuSetup, KernelShape, Profile};
 use crate::platform::control::NEVER_STOP;
 use crate::rule::tree::matcher::PAIRS;
 use crate::{
-    Batch, BatchRules, Board, Cells, Edge, Engine, Packing, Pattern, Rect, Rule, Search, Size,
-    Symmetry, Updating,
+    Batch, BatchRules, Board, Cells, Edge, Engine, Packing, Pattern, Rect, Rule, Size, Updating,
 };
 
 /// One rule of each kind that takes a different path through the circuits or the kernel.
@@ -102,6 +101,7 @@ pub fn verdict(fault: Option<&str>) -> String {
     fault.map_or("ok".to_owned(), |fault| format!("FAILED: {fault}"))
 }
 
+#[cfg(feature = "cli")]
 pub fn all(setup: &GpuSetup) -> Result<Vec<Check>> {
     let mut checks = of_boards(setup)?;
     checks.push(Check {
@@ -242,10 +242,11 @@ fn compare_batches(setup: &GpuSetup) -> Result<()> {
     Ok(())
 }
 
+#[cfg(feature = "cli")]
 fn compare_searches(setup: &GpuSetup) -> Result<()> {
     let (rule, soups) = (Rule::default(), 200);
     let search = |engine: Engine| {
-        let mut search = Search::new("k_selftest", Symmetry::default(), rule, 0)?;
+        let mut search = crate::Search::new("k_selftest", crate::Symmetry::default(), rule, 0)?;
         search.run(&engine, soups, &Default::default()).map(|()| search)
     };
     let (on_gpu, on_cpu) = (search(Engine::on_gpu(setup.clone()))?, search(Engine::cpu())?);

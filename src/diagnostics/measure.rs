@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::backend::gpu::adapter;
 use crate::geometry::tile::HALO;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
@@ -124,4 +125,11 @@ pub fn run_to_end(board: &mut Board, generations: u64, generations_per_call: u64
     let target = board.generation_after(generations)?;
     Runner::new(board, Control::NONE).run(target, |_| anyhow::Ok(generations_per_call))?;
     Ok(board.finish()?)
+}
+
+/// An adapter's name and API for a report of rates, with a warning if it is a software adapter.
+pub fn describe_adapter(info: &wgpu::AdapterInfo) -> String {
+    let caveat =
+        if adapter::is_software(info) { " - SOFTWARE: these are not a GPU's rates" } else { "" };
+    format!("{}, {}{caveat}", info.name, info.backend)
 }

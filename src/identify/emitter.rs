@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use itertools::Itertools;
 use serde::Serialize;
 
 use super::identity::speed_in_words;
@@ -49,13 +48,6 @@ impl Emitter {
     /// The speed of a puffer or a rake, such as `c/2 orthogonal`. A gun has none.
     pub fn speed(&self) -> Option<String> {
         (self.displacement != (0, 0)).then(|| speed_in_words(self.displacement, self.period))
-    }
-
-    /// The emitted objects as text, such as `4 × block, 1 × glider`. `label` may shorten each name.
-    pub(crate) fn emissions_in_words(&self, label: impl Fn(&str) -> String) -> String {
-        let words =
-            |it: &Emission| format!("{} × {}", it.count, label(it.name.unwrap_or(&it.apgcode)));
-        self.emits.iter().map(words).join(", ")
     }
 }
 

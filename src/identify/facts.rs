@@ -1,6 +1,8 @@
 //! Lists an identity's values with labels, as the command and the window show them to people.
 
-use super::{Identity, Kind};
+use itertools::Itertools;
+
+use super::{Emission, Emitter, Identity, Kind};
 use crate::platform::numbers;
 
 /// People are shown a whole apgcode only if it has at most this many characters.
@@ -67,5 +69,14 @@ impl Identity {
             ("apgcode", self.apgcode.as_deref().map(shortened_apgcode)),
         ];
         facts.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+    }
+}
+
+impl Emitter {
+    /// The emitted objects as text, such as `4 × block, 1 × glider`. `label` may shorten each name.
+    pub(crate) fn emissions_in_words(&self, label: impl Fn(&str) -> String) -> String {
+        let words =
+            |it: &Emission| format!("{} × {}", it.count, label(it.name.unwrap_or(&it.apgcode)));
+        self.emits.iter().map(words).join(", ")
     }
 }

@@ -11,6 +11,7 @@
 
 mod emitter;
 mod emitter_proof;
+#[cfg(any(test, feature = "front-end"))]
 pub mod facts;
 mod figures;
 mod identity;

@@ -5,6 +5,7 @@ use crate::Size;
 
 pub struct Builtin {
     pub name: &'static str,
+    #[cfg_attr(not(feature = "front-end"), allow(dead_code))]
     pub description: &'static str,
     /// The cells as an apgcode or as RLE. The RLE has a header unless its rule is Life.
     rle_or_apgcode: &'static str,

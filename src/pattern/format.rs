@@ -49,8 +49,10 @@ pub struct Writer {
     pub save: fn(&mut Output, &BoardToSave) -> Result<()>,
     /// Fails if `save` would refuse the board, so that a run can warn before it starts. `None` if
     /// the format can hold any board.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub check: Option<fn(&BoardToSave) -> Result<()>>,
     /// Whether the format stores the rule, size, edge and generation, as a checkpoint must.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub can_resume: bool,
 }
 

@@ -40,6 +40,7 @@ impl RuleFinder {
 
     /// A copy of this finder that can find `rule` by its name. Its `rule_texts` are replaced by the
     /// rule file that `rule` came from, if any.
+    #[cfg(feature = "workbench")]
     pub fn with_rule_file_of(&self, rule: Rule) -> Self {
         Self { rule_texts: rule.file().map(str::to_owned).into_iter().collect(), ..self.clone() }
     }

@@ -19,6 +19,6 @@ pub fn open(input: impl Read + 'static) -> Result<Sequence> {
     if start.starts_with(npy::MAGIC) {
         return Ok(Box::new(npy::read_3d_array(input)?.map(|cells| Ok((cells?, None)))));
     }
-    let mut reader = rle::SequenceReader::new(Lines::new(input));
+    let mut reader = rle::sequence::SequenceReader::new(Lines::new(input));
     Ok(Box::new(std::iter::from_fn(move || reader.next_pattern().transpose())))
 }

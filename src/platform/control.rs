@@ -87,6 +87,7 @@ impl<'a> Control<'a> {
     pub const NONE: Self = Self { stop_condition: &|| false, on_progress: &|_| {} };
 
     /// The same, but `on_progress` is told how much of the work is done.
+    #[cfg(feature = "front-end")]
     pub fn with_progress(self, on_progress: &'a (dyn Fn(u64) + Sync)) -> Self {
         Self { on_progress, ..self }
     }

@@ -9,6 +9,7 @@ pub fn line(text: impl Display) -> String {
 }
 
 /// Like `line`, but keeps line feeds and tabs.
+#[cfg(feature = "cli")]
 pub fn lines(text: impl Display) -> String {
     escape_all_but(&text.to_string(), &['\n', '\t'])
 }

@@ -1,7 +1,5 @@
 //! Formats numbers for people to read, and parses the ways in which people type them.
 
-use std::num::NonZeroU64;
-
 use itertools::Itertools;
 
 /// Formats a count with commas: `1234567` becomes `1,234,567`.
@@ -12,6 +10,7 @@ pub fn count(number: impl Into<u128>) -> String {
 
 /// Formats a rate with three significant digits and a metric prefix, such as `28.4 G`.
 /// Beyond the familiar prefixes, it has an exponent instead, as in `1.50e27`.
+#[cfg(any(test, feature = "front-end"))]
 pub fn rate(per_second: f64) -> String {
     if per_second >= 1e18 {
         return format!("{per_second:.2e}");
@@ -38,11 +37,6 @@ pub fn parse_count(text: &str) -> Result<u64, &'static str> {
         parse_grouped_digits(text)
     };
     count.ok_or("expected a whole number under 2^64, such as 1000, 1,000,000, 1e6 or 2^20")
-}
-
-/// Reads a count that must not be 0.
-pub fn parse_positive_count(text: &str) -> Result<NonZeroU64, &'static str> {
-    NonZeroU64::new(parse_count(text)?).ok_or("it must be at least 1")
 }
 
 /// The metric prefixes that may follow a count, each with its power of ten.

@@ -10,7 +10,9 @@ pub use rayon::current_num_threads as count;
 
 use super::control::Control;
 use super::scheduler::JoinHandle;
-pub use super::scheduler::{allow_frames, receive, send, share_time, sleep, spawn};
+pub use super::scheduler::{allow_frames, share_time, sleep, spawn};
+#[cfg(feature = "workbench")]
+pub use super::scheduler::{receive, send};
 
 /// Calls `allow_frames` now and then, for a loop whose turns are quicker than reading the clock.
 /// `index` counts those turns.
@@ -50,6 +52,7 @@ impl<T: Send + 'static> Task<T> {
 
     /// If the task in `slot` has finished, empties the slot and returns the task's result. Returns
     /// `None` if the task is still running, or has panicked.
+    #[cfg(feature = "workbench")]
     pub fn take_result_if_finished(slot: &mut Option<Self>) -> Option<T> {
         slot.take_if(|task| task.is_finished())?.thread.take()?.join().ok()
     }

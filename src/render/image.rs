@@ -10,11 +10,9 @@ use super::contrast::Contrast;
 use super::frame::{Frame, MAX_SIDE_PIXELS};
 use super::raster::{CountedBlocks, PackedColour, Rasteriser, unpack};
 use super::view::Camera;
-use crate::geometry::Blocks;
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::control::Control;
-use crate::universe::counts::BlockCounts;
-use crate::{Board, Cells, Rect, Result, Rule, Theme};
+use crate::{Board, Rect, Result, Theme};
 
 /// A picture is counted and drawn this many rows at a time, which keeps a PNG file's memory to a few
 /// megabytes.
@@ -74,35 +72,6 @@ pub fn picture_of(board: &Board, style: &PictureStyle) -> Result<Image> {
     for rows in still.bands() {
         pixels.extend(still.draw(rows)?.into_iter().map(unpack));
     }
-    Ok(Image { width, height, pixels })
-}
-
-/// A picture of `cells` alone, of at most `max_side` pixels a side and `max_cell_size` to a cell.
-pub fn thumbnail(
-    cells: &Cells,
-    rule: Rule,
-    theme: Theme,
-    max_side: u32,
-    max_cell_size: u32,
-) -> Result<Image> {
-    let area = cells.bounds().unwrap_or(Rect::of_cell((0, 0)));
-    let (frame, _) = Frame::shot_within(area, area, max_side, rule.is_hexagonal());
-    let frame = Frame { pixels_per_cell: frame.pixels_per_cell.min(max_cell_size), ..frame };
-    let camera = frame.camera(rule.is_hexagonal());
-    let blocks = Blocks::new(frame.area, frame.cells_per_pixel, rule.planes());
-    let counts = &BlockCounts::of(blocks, [Ok(cells.clone())].into_iter())?.values;
-    // With no samples, even a dense pattern is shaded as a lone one is, and stays bright.
-    let blocks = CountedBlocks {
-        frame,
-        counts,
-        heat: &[],
-        contrast: frame.contrast(&[], &[], 0.0),
-        generation: 0,
-    };
-    let rasteriser =
-        Rasteriser::new(&PictureStyle { theme: Some(theme), ..Default::default() }, rule, false);
-    let [width, height] = camera.viewport.map(|pixels| pixels as u32);
-    let pixels = rasteriser.draw(&camera, blocks, 0..height).into_iter().map(unpack).collect();
     Ok(Image { width, height, pixels })
 }
 
@@ -200,6 +169,7 @@ impl<'a> Still<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::render::thumbnail;
     use crate::testing::{GLIDER, board, both_engines, rule, size, soup};
     use crate::{Edge, Engine, Size};
 
@@ -224,7 +194,7 @@ mod tests {
                 board(&Engine::cpu(), &format!("x = 4, y = 3, rule = {name}\nb3o$2o$bobo!"));
             let image = board.image(board.extent().unwrap(), 32, Theme::Light).unwrap();
             let cells = board.read(board.rect()).unwrap();
-            assert!(thumbnail(&cells, board.rule(), Theme::Light, 32, 16).unwrap() == image);
+            assert!(thumbnail::draw(&cells, board.rule(), Theme::Light, 32, 16).unwrap() == image);
         }
     }
 

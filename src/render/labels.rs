@@ -13,15 +13,10 @@ pub struct Canvas<'a, P> {
     pub width: usize,
 }
 
-impl<P: Copy + Default> Canvas<'_, P> {
-    /// Writes `text` on a picture whose background is the default pixel.
-    pub fn draw_text(&mut self, text: &str, middle: [f64; 2], height: f64, colour: P) {
-        self.draw_outlined_text(text, middle, height, [P::default(), colour]);
-    }
-
+impl<P: Copy> Canvas<'_, P> {
     /// Writes `text`, centred on the pixel (x, y). The letters get an outline, so that they can be
     /// read over cells.
-    pub fn draw_outlined_text(
+    pub fn draw_text(
         &mut self,
         text: &str,
         [x, y]: [f64; 2],

@@ -8,7 +8,6 @@
 
 pub mod batch_image;
 mod colour_table;
-pub mod contact_sheet;
 mod contrast;
 pub mod film;
 pub mod flight;
@@ -17,14 +16,18 @@ mod heat;
 pub mod hexagons;
 mod icon_atlas;
 pub mod image;
-mod labels;
+pub mod labels;
 pub mod palette;
+#[cfg(feature = "front-end")]
 mod plot;
+#[cfg(feature = "front-end")]
 pub mod populations;
 mod raster;
 pub mod script;
 mod style;
 mod theme;
+#[cfg(any(test, feature = "workbench"))]
+pub mod thumbnail;
 mod tile_counts;
 pub mod view;
 

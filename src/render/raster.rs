@@ -327,7 +327,7 @@ impl Rasteriser {
             let [x, y] = camera.pixel_of_point(label.point).map(|at| at.clamp(-1e9, 1e9).round());
             let colours = [self.palette.dead, label.colour_against(&self.palette)].map(pack);
             let middle = [x, y - f64::from(top)];
-            canvas.draw_outlined_text(&label.text, middle, height * self.label_scale, colours);
+            canvas.draw_text(&label.text, middle, height * self.label_scale, colours);
         }
     }
 }

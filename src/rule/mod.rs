@@ -21,6 +21,7 @@ pub(crate) mod number;
 mod parse;
 #[cfg(feature = "workbench")]
 mod random;
+#[cfg(feature = "workbench")]
 mod state_names;
 pub(crate) mod states;
 pub(crate) mod table;

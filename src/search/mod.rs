@@ -10,6 +10,7 @@
 
 mod abort_flag;
 mod arena_run;
+#[cfg(any(test, feature = "cli"))]
 pub(crate) mod checkpoint;
 pub(crate) mod collisions;
 mod dictionary;

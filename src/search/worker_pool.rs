@@ -116,6 +116,7 @@ impl WorkerPool {
     }
 
     /// Whether a GPU's kernels are still compiling, so that dropping the pool would block.
+    #[cfg(any(test, feature = "cli"))]
     pub fn is_compiling(&self) -> bool {
         self.gpus.iter().any(|gpu| matches!(gpu, GpuState::Compiling(it) if !it.is_finished()))
     }

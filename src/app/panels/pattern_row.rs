@@ -11,7 +11,8 @@ use egui::{
 use crate::app::folder::Preview;
 use crate::app::state::State;
 use crate::app::theme;
-use crate::render::{Theme, image};
+use crate::render;
+use crate::render::Theme;
 use crate::{Cells, Rule};
 
 pub const HEIGHT: f32 = 44.0;
@@ -117,7 +118,7 @@ fn paint_thumbnail(
     painter.rect_filled(thumbnail, 3, theme::colour(background));
     let [side, cell_side] = [THUMBNAIL_SIDE - 4.0, MAX_THUMBNAIL_CELL_SIDE]
         .map(|points| (points * scale).max(1.0) as u32);
-    let Ok(image) = image::thumbnail(cells, rule, theme, side, cell_side) else { return };
+    let Ok(image) = render::thumbnail::draw(cells, rule, theme, side, cell_side) else { return };
     let corner =
         (thumbnail.center() * scale - vec2(image.width as f32, image.height as f32) / 2.0).round();
     // A mesh of pixels needs no texture to be kept from frame to frame.

@@ -26,15 +26,8 @@ impl SimdLevel {
         known.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? })).collect()
     }
 
+    #[cfg(feature = "front-end")]
     pub fn best() -> Self {
         Self::all()[0]
-    }
-
-    /// Finds a level by its name, ignoring case and hyphens.
-    pub fn named(name: &str) -> Result<Self, String> {
-        let (all, name) = (Self::all(), name.replace('-', ""));
-        let found = all.iter().copied().find(|it| it.name.eq_ignore_ascii_case(&name));
-        let names = Vec::from_iter(all.iter().map(|it| it.name));
-        found.ok_or_else(|| format!("this processor has {}", names.join(", ")))
     }
 }

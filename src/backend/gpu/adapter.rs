@@ -13,8 +13,6 @@ pub const INTEL: u32 = 0x8086;
 
 /// Given in place of an adapter's name, this word stands for every card.
 pub const ALL: &str = "all";
-/// The warning that follows a software adapter's name wherever speeds are reported.
-pub const SOFTWARE_CAVEAT: &str = " - SOFTWARE: these are not a GPU's rates";
 /// Share of a GPU's memory past which allocations fail, rather than spill into slow host memory.
 const MEMORY_BUDGET_PERCENT: u8 = 95;
 

@@ -111,6 +111,7 @@ impl Gpu {
         })
     }
 
+    #[cfg(feature = "workbench")]
     pub fn can_compute(&self) -> bool {
         check_limits(&self.info, &self.device.limits()).is_ok()
     }

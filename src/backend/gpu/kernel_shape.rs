@@ -44,6 +44,7 @@ impl KernelShape {
     }
 
     /// Every shape that steps whole tiles, and that `device` can run.
+    #[cfg(any(test, feature = "front-end"))]
     pub fn candidates(device: &wgpu::Device) -> Vec<Self> {
         Self::all().filter(|shape| shape.runs_on(device)).collect()
     }

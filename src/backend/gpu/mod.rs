@@ -63,7 +63,9 @@ use job_lists::JobLists;
 pub use kernel_shape::KernelShape;
 use pace::{Pace, TILE_ACCESS};
 use records::{PaintSettings, TallySettings, TileEdit, Totals};
-pub use setup::{GpuSetup, MIN_TILES_OF_LARGE_BOARD, Profile, ShapeChoice};
+#[cfg(any(test, feature = "front-end"))]
+pub use setup::Profile;
+pub use setup::{GpuSetup, MIN_TILES_OF_LARGE_BOARD, ShapeChoice};
 use shader::Shader;
 use stepping::Method;
 use stream::{STORAGE, Stream};

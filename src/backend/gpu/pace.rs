@@ -60,6 +60,7 @@ struct ScreenWait {
 }
 
 impl ScreenWaits {
+    #[cfg(feature = "app")]
     pub fn during<T>(&self, wait: impl FnOnce() -> T) -> T {
         let start = Instant::now();
         *self.0.lock() = Some(ScreenWait { start, end: None });

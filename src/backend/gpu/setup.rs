@@ -39,6 +39,7 @@ pub enum ShapeChoice {
     /// It always has `GpuSetup::shape`.
     Fixed,
     /// It has the fastest shape that has been found for its kind, or else `GpuSetup::shape`.
+    #[cfg(feature = "cli")]
     BestKnown,
     /// As `BestKnown`, but a small board would rather start with a shape that compiles quickly.
     /// Other shapes are tried once boards of its kind have been stepped for the time `after`.
@@ -92,6 +93,7 @@ impl GpuSetup {
 
     /// A setup for measuring. Each board has the best kernel that is known from the start, and no
     /// others are tried meanwhile.
+    #[cfg(feature = "cli")]
     pub fn with_best_known_kernels(&self) -> Self {
         Self { shape_choice: ShapeChoice::BestKnown, defers_optimising: false, ..self.clone() }
     }

@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::Mutex;
 
 use super::shader::Shader;
 use crate::{Result, Rule};
@@ -19,7 +19,8 @@ pub struct TrialResults {
 
 impl TrialResults {
     /// Keeps trials from starting until the guard is dropped. Returns `None` if one is under way.
-    pub fn try_block_trials(&self) -> Option<MutexGuard<'_, ()>> {
+    #[cfg(any(test, feature = "app"))]
+    pub fn try_block_trials(&self) -> Option<parking_lot::MutexGuard<'_, ()>> {
         self.under_way.try_lock()
     }
 

@@ -187,6 +187,7 @@ impl Engine {
     }
 
     /// Like `auto`, with this GPU or none.
+    #[cfg(any(test, feature = "workbench"))]
     pub(crate) fn auto_with_gpu(gpu: Option<Self>) -> Self {
         Arc::new(CandidateEngines::new(Some(gpu.into_iter().collect()))).cpu()
     }

@@ -2,13 +2,12 @@
 //! the same request, and so get the same engine for it.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use super::table::{self, EngineEntry};
 use super::{Engine, candidates};
-use crate::backend::gpu::{Gpu, GpuSetup, adapter};
+use crate::backend::gpu::{GpuSetup, adapter};
 use crate::platform::files;
-use crate::{Error, Result, invalid};
+use crate::{Result, invalid};
 
 /// The command's engine options, for a program. The default asks for [`Engine::auto`].
 ///
@@ -42,25 +41,6 @@ impl EngineRequest {
             None if self.adapters.is_empty() => Engine::auto(),
             Some(table_entry) if !table_entry.needs_gpu => Engine { table_entry, ..Engine::cpu() },
             _ => Engine::gpu(self.adapters.first().map(String::as_str))?,
-        };
-        Ok(self.apply_memory_limit(engine))
-    }
-
-    /// Opens the engine for a window that draws with `display`. A board that is not split uses no
-    /// other GPU, so that its cells are drawn where they are.
-    #[cfg(feature = "workbench")]
-    pub(crate) fn open_for_window(&self, display: &Arc<Gpu>) -> Result<Engine> {
-        let on_display =
-            display.can_compute().then(|| Engine::on_gpu(GpuSetup::new(display.clone())));
-        let engine = match self.named_backend()? {
-            Some(entry) if !entry.needs_gpu => return self.open(),
-            _ if self.is_split() => return self.open(),
-            None if self.adapters.is_empty() => {
-                Engine::auto_with_gpu(on_display.filter(|_| !adapter::is_software(&display.info)))
-            }
-            _ => on_display.ok_or_else(|| {
-                Error::NoAdapter("the GPU engine needs WebGPU, which this browser lacks".to_owned())
-            })?,
         };
         Ok(self.apply_memory_limit(engine))
     }
@@ -103,6 +83,7 @@ impl EngineRequest {
     }
 
     /// Fails if the parts of the request contradict each other. It opens nothing.
+    #[cfg(feature = "cli")]
     pub(crate) fn check(&self) -> Result<()> {
         if self.is_split() { self.named_tile_backend() } else { self.named_backend() }.map(drop)
     }
@@ -114,7 +95,7 @@ impl EngineRequest {
     }
 
     /// The backend that is named, or `None` for `auto`.
-    fn named_backend(&self) -> Result<Option<&'static EngineEntry>> {
+    pub(crate) fn named_backend(&self) -> Result<Option<&'static EngineEntry>> {
         let Some(name) = self.backend.as_deref().filter(|&name| name != table::AUTO) else {
             return Ok(None);
         };
@@ -171,7 +152,7 @@ impl EngineRequest {
         Ok(self.apply_memory_limit(engine.spilling_to(folder)?))
     }
 
-    fn apply_memory_limit(&self, engine: Engine) -> Engine {
+    pub(crate) fn apply_memory_limit(&self, engine: Engine) -> Engine {
         self.max_memory.into_iter().fold(engine, Engine::with_memory_limit)
     }
 }

@@ -12,6 +12,7 @@ pub struct EngineEntry {
     pub name: &'static str,
     /// The name that the window shows, unless it has an adapter's name to show.
     pub label: &'static str,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub help: &'static str,
     pub needs_gpu: bool,
     /// Whether it steps tiles. Only such an engine can take a shard, run a search, or be wrapped in

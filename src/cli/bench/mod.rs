@@ -18,9 +18,11 @@ use super::{interrupt, usage_error};
 use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::tuning::{self, BoardKind};
 use crate::backend::gpu::{Gpu, GpuSetup, KernelShape, MIN_TILES_OF_LARGE_BOARD, adapter};
+use crate::cli::board_options::parse_positive_count;
+use crate::cli::engine_options::parse_simd_level;
 use crate::diagnostics::measure::{self, CHECKED_GENERATIONS, Rates, Workload};
 use crate::geometry::tile::TILE;
-use crate::platform::{numbers, threads};
+use crate::platform::threads;
 use crate::{Edge, Engine, Error, Rule, Size, Summary};
 
 /// The reference engine is slow, so it gets a small board. This side still makes several tiles, of which
@@ -36,7 +38,7 @@ pub struct BenchOptions {
     #[arg(long, default_value = "8192")]
     size: Size,
     /// Generations in each timed run [default: enough for a fifth of a second]
-    #[arg(short, long, value_name = "N", value_parser = numbers::parse_positive_count)]
+    #[arg(short, long, value_name = "N", value_parser = parse_positive_count)]
     generations: Option<NonZeroU64>,
     /// What lies beyond the border: torus, dead or mirror
     #[arg(long, default_value_t)]
@@ -48,7 +50,7 @@ pub struct BenchOptions {
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
     /// The CPU engine's vector instructions: avx512, avx2, sse4.2, sse2 or neon [default: the best]
-    #[arg(long, value_name = "LEVEL", value_parser = SimdLevel::named)]
+    #[arg(long, value_name = "LEVEL", value_parser = parse_simd_level)]
     simd: Option<SimdLevel>,
     /// Measure every kernel shape on this adapter, and remember the fastest
     #[arg(long)]
@@ -227,7 +229,7 @@ fn print(
         ("processor", text::processor(arguments.simd())),
     ];
     if let Some(GpuSetup { gpu, shape, .. }) = setup {
-        about.push(("graphics", text::graphics(&gpu.info)));
+        about.push(("graphics", measure::describe_adapter(&gpu.info)));
         if arguments.rule.is_life_like() {
             about.push(("shader", shape.to_string()));
         }

@@ -15,7 +15,7 @@ use crate::backend::gpu::{GpuSetup, adapter};
 use crate::cli::{console, usage_error};
 use crate::diagnostics::measure::{self, CHECKED_GENERATIONS, Rates, Workload};
 use crate::platform::clock::{Duration, Instant};
-use crate::platform::{files, threads};
+use crate::platform::threads;
 use crate::{Board, Edge, Engine, Error, Rect, Size};
 
 /// The side of the patch that is compared with the reference. It spans more than one tile, but is
@@ -202,7 +202,7 @@ fn measure_start_ups(setup: Option<&GpuSetup>) -> Result<BothEngines<StartUp>> {
 }
 
 fn start_up(engine_options: &[&str]) -> Result<StartUp> {
-    let cache = files::tempdir()?;
+    let cache = tempfile::tempdir()?;
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["run", "glider", "-g", "100"]).args(engine_options);
     command.env("GPULIFE_CACHE_DIR", cache.path()).stdout(Stdio::null());
@@ -222,7 +222,7 @@ fn print(arguments: &BenchOptions, setup: Option<&GpuSetup>, report: &Report) ->
         ("processor", text::processor(arguments.simd())),
     ];
     if let (Some(GpuSetup { gpu, shape, .. }), Some(driver)) = (setup, &driver) {
-        about.push(("graphics", text::graphics(&gpu.info)));
+        about.push(("graphics", measure::describe_adapter(&gpu.info)));
         about.push(("driver", driver.clone()));
         about.push(("shader", shape.to_string()));
     }

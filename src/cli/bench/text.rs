@@ -1,7 +1,6 @@
 //! How `bench` writes its figures for people.
 
 use crate::backend::cpu::simd::SimdLevel;
-use crate::backend::gpu::adapter;
 use crate::platform::{machine, numbers, threads};
 
 const LARGE_NUMBERS: [(f64, &str); 3] = [(1e12, "trillion"), (1e9, "billion"), (1e6, "million")];
@@ -34,11 +33,6 @@ pub fn processor_name() -> String {
 
 pub fn processor(simd: SimdLevel) -> String {
     format!("{}, {} threads, {} instructions", processor_name(), threads::count(), simd.name)
-}
-
-pub fn graphics(info: &wgpu::AdapterInfo) -> String {
-    let caveat = if adapter::is_software(info) { adapter::SOFTWARE_CAVEAT } else { "" };
-    format!("{}, {}{caveat}", info.name, info.backend)
 }
 
 #[cfg(test)]

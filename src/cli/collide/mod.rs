@@ -11,6 +11,7 @@ use anyhow::{Context, Result, bail};
 use super::checkpoint_file::CheckpointFile;
 use super::search::{DeviceOptions, SearchJob};
 use super::{console, interrupt, sheet_file, usage_error};
+use crate::cli::board_options::parse_positive_count;
 use crate::platform::numbers;
 use crate::search::checkpoint::SearchCheckpoint;
 use crate::search::collisions::CollisionResults;
@@ -29,7 +30,7 @@ pub struct CollideOptions {
     #[arg(long, value_name = "N")]
     gliders: u32,
     /// Run this many random collisions, counting those of a checkpoint
-    #[arg(long, value_name = "K", value_parser = numbers::parse_positive_count, group = "how_many")]
+    #[arg(long, value_name = "K", value_parser = parse_positive_count, group = "how_many")]
     count: Option<NonZeroU64>,
     /// Run each distinct collision once: of two gliders, or of one glider with each target
     #[arg(long, group = "how_many", conflicts_with_all = ["seed", "within"])]

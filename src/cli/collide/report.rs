@@ -8,11 +8,11 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use crate::cli::console;
+use crate::cli::contact_sheet::SheetTile;
 use crate::cli::search::Performance;
 use crate::cli::sheet_file::{self, MAX_FINDS_ON_SHEET};
 use crate::platform::control::NEVER_STOP;
 use crate::platform::numbers;
-use crate::render::contact_sheet::SheetTile;
 use crate::search::collisions::CollisionResults;
 use crate::{Board, Engine, FoundCollision, Identity, Overrides, Pattern};
 

@@ -12,6 +12,8 @@ use crate::platform::numbers;
 use crate::render::film::{Film, FilmPlan};
 use crate::{Board, PictureStyle};
 
+const WARM_UP_FRAMES: u64 = 8;
+
 pub struct Films<'a> {
     /// The films that have not reached their first generation.
     planned: Vec<(&'a Path, FilmPlan)>,
@@ -64,7 +66,7 @@ impl<'a> Films<'a> {
         let starts = self
             .planned
             .iter()
-            .map(|(_, plan)| plan.warm_up_generation().saturating_sub(board.generation()));
+            .map(|(_, plan)| warm_up_generation(plan).saturating_sub(board.generation()));
         let frames =
             self.recording.iter().map(|(_, film)| film.generations_until_next_frame(board));
         starts.chain(frames).min().unwrap_or(u64::MAX)
@@ -77,7 +79,7 @@ impl<'a> Films<'a> {
             failures.push(anyhow::Error::from(error).context(cannot_write_message(path)))
         };
         for (path, plan) in
-            self.planned.extract_if(.., |(_, plan)| plan.warm_up_generation() <= board.generation())
+            self.planned.extract_if(.., |(_, plan)| warm_up_generation(plan) <= board.generation())
         {
             match Film::start(plan, path, board) {
                 Ok(film) => self.recording.push((path, film)),
@@ -103,4 +105,11 @@ impl<'a> Films<'a> {
         }
         results
     }
+}
+
+/// The generation at which to start the film, if the board is not past it yet. A flight looks at some
+/// frames before its first, so that the first already shows where the board is active.
+fn warm_up_generation(FilmPlan { style, first_generation, .. }: &FilmPlan) -> u64 {
+    let frames = if style.end_view.is_some() { WARM_UP_FRAMES } else { 0 };
+    first_generation.saturating_sub(style.generations_per_frame.unwrap_or(1).saturating_mul(frames))
 }

@@ -9,11 +9,11 @@ use itertools::Itertools;
 
 use super::board_file::BoardFile;
 use super::picture_options::PictureOptions;
+use crate::cli::board_options::parse_positive_count;
 use crate::cli::console::{JsonFlag, cannot_write_message};
 use crate::cli::usage_error;
 use crate::pattern::format;
 use crate::platform::atomic_file::{self, AtomicFile};
-use crate::platform::numbers;
 use crate::render::film::FilmFormat;
 use crate::render::populations::Populations;
 use crate::{Board, Format, Notes, PictureStyle};
@@ -40,7 +40,7 @@ pub struct OutputOptions {
     pub(super) checkpoint: Option<PathBuf>,
 
     /// Generations between frames, statistics and checkpoints [default: 1; a minute for checkpoints]
-    #[arg(long, value_name = "K", value_parser = numbers::parse_positive_count)]
+    #[arg(long, value_name = "K", value_parser = parse_positive_count)]
     pub(super) every: Option<NonZeroU64>,
 
     #[command(flatten)]

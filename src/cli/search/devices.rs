@@ -7,6 +7,7 @@ use crate::Engine;
 use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::adapter;
 use crate::cli::engine_options::EngineOptions;
+use crate::cli::engine_options::parse_simd_level;
 use crate::cli::{self, interrupt};
 use crate::platform::control::Control;
 use crate::search::SoupSource;
@@ -23,7 +24,7 @@ pub struct DeviceOptions {
     #[arg(long, value_name = "NAME", help_heading = "Engine options")]
     adapter: Vec<String>,
     /// The CPU's vector instructions: avx512, avx2, sse4.2, sse2 or neon [default: the best]
-    #[arg(long, value_name = "LEVEL", value_parser = SimdLevel::named, conflicts_with = "mpi", help_heading = "Engine options")]
+    #[arg(long, value_name = "LEVEL", value_parser = parse_simd_level, conflicts_with = "mpi", help_heading = "Engine options")]
     simd: Option<SimdLevel>,
     /// Be one rank of an MPI job, as in: mpirun -n 64 gpulife search --mpi ...
     #[arg(long, help_heading = "Engine options")]

@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
+use crate::cli::contact_sheet::SheetTile;
 use crate::cli::sheet_file::MAX_FINDS_ON_SHEET;
 use crate::platform::numbers;
-use crate::render::contact_sheet::SheetTile;
 use crate::{Pattern, Search, SearchEntry};
 
 /// A picture of each of the rarest objects, with how often it was found, and the first soup that left

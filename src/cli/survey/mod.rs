@@ -17,9 +17,10 @@ use serde::Serialize;
 use super::checkpoint_file::CheckpointFile;
 use super::object_table::json_fields_of;
 use super::{board_options, console, interrupt, sheet_file, usage_error};
+use crate::cli::board_options::parse_positive_count;
+use crate::cli::contact_sheet::SheetTile;
 use crate::platform::clock::Duration;
 use crate::platform::numbers;
-use crate::render::contact_sheet::SheetTile;
 use crate::{Edge, Engine, Packing, Rule, Size, Updating};
 use checkpoint::SurveyCheckpoint;
 use experiment::{Experiment, RuleTotals};
@@ -44,7 +45,7 @@ pub struct SurveyOptions {
     #[arg(long, group = "which")]
     all_life_like: bool,
     /// How many soups for each rule
-    #[arg(long, value_name = "N", value_parser = numbers::parse_positive_count, default_value = "16")]
+    #[arg(long, value_name = "N", value_parser = parse_positive_count, default_value = "16")]
     soups: NonZeroU64,
     /// Each board's size: N or WxH
     #[arg(long, default_value = "64")]
@@ -59,7 +60,7 @@ pub struct SurveyOptions {
     #[arg(long, value_name = "N", value_parser = numbers::parse_count, default_value_t = 0)]
     seed: u64,
     /// How long each soup runs
-    #[arg(short, long, value_name = "N", value_parser = numbers::parse_positive_count, default_value = "1024")]
+    #[arg(short, long, value_name = "N", value_parser = parse_positive_count, default_value = "1024")]
     generations: NonZeroU64,
     /// Draw the end of each rule's first soup, on a contact sheet
     #[arg(short, long, value_name = "FILE.png", value_hint = clap::ValueHint::FilePath)]

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::pattern::Lines;
+use crate::pattern::lines::Lines;
 use crate::rule::number;
 use crate::{BatchRules, Rule};
 

@@ -7,7 +7,8 @@
 mod body;
 mod header_line;
 mod missing_line_break;
-mod sequence;
+#[cfg(any(test, feature = "cli"))]
+pub mod sequence;
 mod write;
 
 use super::lines::Lines;
@@ -17,7 +18,6 @@ use crate::rule::tree::file;
 use crate::{Result, Size};
 use body::BodyReader;
 pub(super) use header_line::{find_header, is_header};
-pub use sequence::SequenceReader;
 pub use write::write;
 
 /// The `#` lines that count even below the header: the rule, as in Golly, the notes and `#CXRLE`.

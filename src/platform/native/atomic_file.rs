@@ -2,7 +2,7 @@
 //! process is killed or the disk fills up, the old file is still intact.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
@@ -21,6 +21,7 @@ pub fn target(path: &Path) -> io::Result<PathBuf> {
 
 /// Makes a path that no file has yet, by appending `label`, a number if one is needed, and `ending`
 /// to `path`. For example, it tries `a.csv.old`, and then `a.csv.old.2`.
+#[cfg(any(test, feature = "front-end"))]
 pub fn unused_name(path: &Path, label: &str, ending: &str) -> PathBuf {
     let mut name = path.with_added_extension(format!("{label}{ending}"));
     for number in 2u64.. {
@@ -75,6 +76,7 @@ impl AtomicFile {
     /// Like `commit`, but keeps the old file under a name such as `a.csv.old`. There is no backup
     /// if the draft merely extends the old file. The backup is a rename, so it is atomic and needs
     /// no room on the disk.
+    #[cfg(any(test, feature = "front-end"))]
     pub fn commit_with_backup(&mut self) -> io::Result<()> {
         self.sync()?;
         if self.path.is_file() && !file_starts_with(self.draft.get_ref().path(), &self.path) {
@@ -86,6 +88,7 @@ impl AtomicFile {
     }
 
     /// Commits the draft as `path` instead, and leaves the old file alone.
+    #[cfg(feature = "cli")]
     pub fn commit_as(&mut self, path: &Path) -> io::Result<()> {
         self.path = path.to_owned();
         self.commit()
@@ -153,13 +156,6 @@ fn sync(file: &File) -> io::Result<()> {
     }
 }
 
-/// Whether one file begins with all of the file `prefix`. False if either cannot be read.
-fn file_starts_with(path: &Path, prefix: &Path) -> bool {
-    let bytes = |path| File::open(path).map(|file| BufReader::new(file).bytes().map(Result::ok));
-    let (Ok(mut whole), Ok(mut prefix)) = (bytes(path), bytes(prefix)) else { return false };
-    prefix.all(|byte| byte.is_some() && whole.next() == Some(byte))
-}
-
 /// Renames a file, and retries for a few seconds. On Windows, a rename fails while a virus scanner
 /// or a sync client has either file open.
 fn rename_with_retries(from: &Path, to: &Path) -> io::Result<()> {
@@ -170,4 +166,14 @@ fn rename_with_retries(from: &Path, to: &Path) -> io::Result<()> {
         thread::sleep(Duration::from_millis(milliseconds));
     }
     fs::rename(from, to)
+}
+
+/// Whether one file begins with all of the file `prefix`. False if either cannot be read.
+#[cfg(any(test, feature = "front-end"))]
+fn file_starts_with(path: &Path, prefix: &Path) -> bool {
+    use std::io::{BufReader, Read};
+
+    let bytes = |path| File::open(path).map(|file| BufReader::new(file).bytes().map(Result::ok));
+    let (Ok(mut whole), Ok(mut prefix)) = (bytes(path), bytes(prefix)) else { return false };
+    prefix.all(|byte| byte.is_some() && whole.next() == Some(byte))
 }

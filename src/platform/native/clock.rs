@@ -1,6 +1,8 @@
 //! The clocks. `std::time::Instant` does not work in a browser, so every other module imports its
 //! clock from here.
 
-pub use std::time::{Duration, Instant, SystemTime};
+#[cfg(feature = "workbench")]
+pub use std::time::SystemTime;
+pub use std::time::{Duration, Instant};
 
 pub use cpu_time::ThreadTime;

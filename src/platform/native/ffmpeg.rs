@@ -32,6 +32,7 @@ pub struct VideoEncoder {
 }
 
 impl VideoEncoder {
+    #[cfg(feature = "workbench")]
     pub const IS_SUPPORTED: bool = true;
 
     /// Fails if there is no ffmpeg that can write `container`, which is `mp4` or `webm`.

@@ -1,8 +1,6 @@
 //! Asks the operating system about the machine's memory and processor.
 
-use sysinfo::{
-    CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
-};
+use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System};
 
 /// The bytes that are free now, within the limit of this process's container, job or service.
 pub fn free_memory() -> u64 {
@@ -29,9 +27,11 @@ fn cgroup_limit() -> u64 {
 }
 
 /// The brand name of each core, including those that this process may not use.
+#[cfg(feature = "cli")]
 pub fn core_brand_names() -> Vec<String> {
-    let system =
-        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let system = System::new_with_specifics(
+        RefreshKind::nothing().with_cpu(sysinfo::CpuRefreshKind::nothing()),
+    );
     system.iter().flat_map(System::cpus).map(|core| core.brand().trim().to_owned()).collect()
 }
 

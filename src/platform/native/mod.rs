@@ -14,4 +14,6 @@ pub mod gpu_wait;
 pub mod machine;
 pub mod pages;
 pub mod scheduler;
+#[cfg(feature = "workbench")]
+mod window_files;
 pub mod wording;

@@ -1,8 +1,10 @@
 //! Starts threads, and passes messages between them. These are thin wrappers round the standard
 //! library, with the same names as the browser's versions in `web/scheduler.rs`.
 
+#[cfg(feature = "workbench")]
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SendError, Sender};
 pub use std::thread::{JoinHandle, sleep, spawn};
+#[cfg(feature = "workbench")]
 use std::time::Duration;
 
 /// Lets other threads run in a browser, and does nothing here, where the operating system schedules
@@ -16,10 +18,12 @@ pub fn share_time() {}
 pub fn allow_frames() {}
 
 /// Sends a message to a thread that waits in [`receive`].
+#[cfg(feature = "workbench")]
 pub fn send<T>(sender: &Sender<T>, message: T) -> Result<(), SendError<T>> {
     sender.send(message)
 }
 
+#[cfg(feature = "workbench")]
 pub fn receive<T>(receiver: &Receiver<T>, timeout: Duration) -> Result<T, RecvTimeoutError> {
     receiver.recv_timeout(timeout)
 }

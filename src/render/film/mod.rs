@@ -23,12 +23,12 @@ use crate::run::Runner;
 use crate::{Board, Result, invalid};
 use spooled::SpooledFilm;
 use streamed::StreamedFilm;
-pub use writer::{DEFAULT_GIF_FRAME_DELAY_MS, FilmFormat};
+pub use writer::FilmFormat;
 
 const MAX_GIF_FRAMES: u64 = 10_000;
 /// A GIF is at most this many pixels a side, unless the user chooses its size or that of a cell.
 const DEFAULT_MAX_SIDE_PIXELS: u32 = 1024;
-const WARM_UP_FRAMES: u64 = 8;
+pub const DEFAULT_GIF_FRAME_DELAY_MS: u32 = 60;
 pub const DEFAULT_VIDEO_RESOLUTION: [u32; 2] = [1920, 1080];
 
 /// Everything about a film that is known before the run: its format, its look, and the generations
@@ -60,14 +60,6 @@ impl FilmPlan {
             return Err(invalid!("a GIF has at most {MAX_GIF_FRAMES} frames"));
         }
         Ok(())
-    }
-
-    /// The generation at which to start the `Film`, if the board is not past it yet. A flight looks at
-    /// some frames before its first, so that the first already shows where the board is active.
-    pub fn warm_up_generation(&self) -> u64 {
-        let frames = if self.style.end_view.is_some() { WARM_UP_FRAMES } else { 0 };
-        let interval = self.style.generations_per_frame.unwrap_or(1);
-        self.first_generation.saturating_sub(interval.saturating_mul(frames))
     }
 
     /// Runs `board` to the last generation, and writes the film to `path`.
@@ -123,7 +115,7 @@ enum Recording {
 }
 
 impl Film {
-    /// `board` must be between the plan's `warm_up_generation` and its first.
+    /// `board` must not be past the plan's first generation. Frames before that only build up the heat.
     pub fn start(mut plan: FilmPlan, path: &Path, board: &Board) -> Result<Self> {
         plan.style.check(board.rect())?;
         plan.format.check_encoder()?;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::DEFAULT_GIF_FRAME_DELAY_MS;
 use super::gif_writer::GifWriter;
 use crate::Result;
 use crate::platform::atomic_file::AtomicFile;
@@ -13,7 +14,6 @@ use crate::render::heat::HeatMap;
 use crate::render::raster::{CountedBlocks, Rasteriser};
 use crate::render::view::Camera;
 
-pub const DEFAULT_GIF_FRAME_DELAY_MS: u32 = 60;
 const DEFAULT_VIDEO_SECONDS_PER_FRAME: f64 = 1.0 / 30.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -113,6 +113,7 @@ impl Script {
     }
 
     /// Tells the user which commands have no effect, if there are any.
+    #[cfg(any(test, feature = "front-end"))]
     pub fn notice(&self) -> Option<String> {
         let names = self.ignored_commands.join(", ");
         (!names.is_empty())
@@ -120,6 +121,7 @@ impl Script {
     }
 
     /// The generation at which the script has nothing more to show, if there is one.
+    #[cfg(feature = "front-end")]
     pub fn end(&self) -> Option<u64> {
         self.last_generation().or(self.flight.waypoints.last().map(|waypoint| waypoint.generation))
     }

@@ -43,6 +43,7 @@ pub struct Netlist {
 
 impl Netlist {
     /// The number of planes that the netlist reads.
+    #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
     pub fn input_planes(&self) -> usize {
         self.inputs.iter().map(|input| input.plane + 1).max().unwrap_or(0)
     }

@@ -16,6 +16,7 @@ pub const MAX_LINES: usize = 1 << 14;
 
 /// A short rule file that is too complex for a decision tree. The self-test and the tests use it to
 /// check the matcher on each engine.
+#[cfg(any(test, feature = "front-end"))]
 pub const PAIRS: &str = include_str!("../../../rules/Pairs.rule");
 
 /// In a mask of a line's inputs, this bit is the cell's own state. Bits 0 to 7 are the neighbours.

@@ -49,6 +49,7 @@ pub struct TreeRule {
     /// The colour of each state.
     pub colours: Vec<Colour>,
     pub icons: Option<Icons>,
+    #[cfg_attr(not(feature = "workbench"), allow(dead_code))]
     pub state_names: BTreeMap<u8, String>,
     /// Whether the rule is known to be the same under every turn and flip.
     pub is_isotropic: bool,

@@ -18,6 +18,7 @@ use crate::objects::{self, Point};
 use crate::pattern::Orientation;
 use crate::platform::control::Control;
 use crate::{Engine, Result, Search, Symmetry};
+#[cfg(feature = "cli")]
 pub(crate) use results::CollisionResults;
 pub use results::{CollisionOutcome, FoundCollision};
 pub use settings::CollisionSettings;

@@ -82,6 +82,7 @@ impl CollisionSettings {
         Ok(outcome)
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn has_wanted_objects(&self) -> bool {
         !self.wanted.is_empty()
     }
@@ -125,6 +126,7 @@ impl CollisionSettings {
     }
 
     /// Describes the first of these settings that `other` contradicts, as the command names it.
+    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn difference_from(&self, other: &Self) -> Option<String> {
         Some(if self.gliders != other.gliders {
             format!("--gliders {}", self.gliders)

@@ -15,7 +15,6 @@ mod tests;
 
 use std::collections::HashMap;
 use std::fmt;
-use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::mpsc::{Receiver, TryRecvError};
 
@@ -72,7 +71,8 @@ pub fn recall(gpu: &Gpu, kind: BoardKind) -> Option<KernelShape> {
 
 /// Saves `shape` as the fastest of all for `kind`, and as the default for other kinds. Returns the
 /// path of the file.
-pub fn remember(gpu: &Gpu, kind: BoardKind, shape: KernelShape) -> Result<PathBuf> {
+#[cfg(feature = "cli")]
+pub fn remember(gpu: &Gpu, kind: BoardKind, shape: KernelShape) -> Result<std::path::PathBuf> {
     record(gpu).update(gpu, |record| {
         record.set_default_shape(shape);
         record.set_fastest(kind, shape, true);

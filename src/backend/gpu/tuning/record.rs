@@ -79,6 +79,7 @@ impl Record {
         fastest.is_some_and(|it| it.is_final && it.shape.on(gpu).is_some())
     }
 
+    #[cfg(feature = "cli")]
     pub fn set_default_shape(&mut self, shape: KernelShape) {
         self.default = Some(StoredShape::of(KernelShape { quarters: false, ..shape }));
     }

@@ -1,9 +1,8 @@
 //! Draws a contact sheet: many small pictures side by side, each directly above its label.
 
-use super::labels::Canvas;
-use super::{Image, Theme};
 use crate::geometry::Point;
-use crate::{Rect, Size, objects};
+use crate::render::labels::Canvas;
+use crate::{Image, Rect, Size, Theme, objects};
 
 /// The width of each tile, and the greatest height of its picture, in pixels.
 const TILE_SIDE_PIXELS: usize = 192;
@@ -132,7 +131,7 @@ pub fn draw(tiles: &[SheetTile]) -> Image {
         let label_middle = [middle, label_top + tile.label_lines.len() * LINE_PIXELS / 2];
         let (mut canvas, label) =
             (Canvas { pixels: &mut pixels, width }, tile.label_lines.join("\n"));
-        canvas.draw_text(&label, label_middle.map(|it| it as f64), 13.0, TEXT);
+        canvas.draw_text(&label, label_middle.map(|it| it as f64), 13.0, [BACKGROUND, TEXT]);
     }
     let palette = Theme::default().palette();
     let colours = [[40; 3], palette.dead, palette.alive, [70, 100, 190], [230; 3]];
