@@ -3,6 +3,9 @@
 //!
 //! A row is one word. The rows are cut into as many bands as a vector has words, and each vector has
 //! the same row of every band. So only a band's first and last rows need cells from another lane.
+//!
+//! The window slides down by one row in each generation. A generation therefore starts with the rows
+//! that the one before finished first, and the processor can work on both at once.
 
 use std::hint::select_unpredictable;
 
@@ -13,9 +16,9 @@ use super::region::{Changes, MAX_HEIGHT, PASS, Region};
 use crate::backend::cpu::compiled::{CompiledKernel, CompiledRule};
 use crate::backend::cpu::gate::Trio;
 
-/// A window's rows and one spare vector fit this many words, with vectors of up to 8 words.
-const MAX_WORDS: usize = (MAX_HEIGHT + 4 * PASS) as usize + 2 * 8;
-/// The empty rows at either end of a window are counted this many at a time, without a branch.
+/// A window's rows and two spare vectors fit this many words, with vectors of up to 8 words.
+const MAX_WORDS: usize = (MAX_HEIGHT + 4 * PASS) as usize + 3 * 8;
+/// The empty rows at the bottom of a window are counted this many at a time, without a branch.
 const ROWS_TESTED_AT_ONCE: i32 = 16;
 
 /// Which word holds each row of a window, for each number of rows in a band.
@@ -36,10 +39,10 @@ const fn word_indices(lanes: usize) -> WordIndices {
 pub struct Window {
     /// Only the first `MAX_WORDS` are used. With 256, an index of one byte needs no bounds check.
     words: [u64; 256],
-    /// The arena's row that is the window's first, and the number of rows in each band.
-    top: i32,
+    /// The number of rows in each band.
     band_rows: usize,
-    /// The cells that the pass may change, and that the window gets right.
+    /// The cells that the pass may change, and that the window gets right. After the pass, the window
+    /// starts at their first row.
     result: Region,
     /// The cells that the last pass changed.
     pub changes: Changes,
@@ -69,7 +72,7 @@ fn run_pass<S: Simd, R: CompiledRule>(
 ) {
     let (lanes, indices) = (S::u64s::LEN, const { &word_indices(S::u64s::LEN) });
     for (&region, window) in regions.iter().zip(&mut *windows) {
-        window.load(lanes, indices, region, cells);
+        window.load(simd, region, cells);
         if window.band_rows == 0 {
             continue;
         }
@@ -81,9 +84,12 @@ fn run_pass<S: Simd, R: CompiledRule>(
         };
         let (length, mut words) = (window.band_rows * lanes, [0; MAX_WORDS]);
         words[..length].copy_from_slice(&window.words[..length]);
-        for _ in 1..PASS {
+        for _ in 0..PASS {
             step::<S, R>(simd, &mut words, window.band_rows);
-            window.words[..length].iter_mut().zip(&words).for_each(|(all, now)| *all |= now);
+            extend_bands(simd, &mut window.words, window.band_rows);
+            for (at, now) in words[..length].iter().enumerate() {
+                window.words[at] = window.words[at + lanes] | now;
+            }
         }
         window.store(indices, envelope);
     }
@@ -97,40 +103,35 @@ fn run_pass<S: Simd, R: CompiledRule>(
 
 impl Window {
     pub const EMPTY: Self =
-        Self { words: [0; _], top: 0, band_rows: 0, result: Region::NONE, changes: Changes::NONE };
+        Self { words: [0; _], band_rows: 0, result: Region::NONE, changes: Changes::NONE };
 
     /// Copies the cells that the next pass needs, if only those of `region` have just changed.
     #[inline(always)]
-    fn load(&mut self, lanes: usize, indices: &WordIndices, region: Region, cells: &mut Bitmap) {
-        let (left, result) = (region.window_left(), region.grown(PASS));
-        // Empty rows that no cell can reach within the pass are left out.
-        let (first, end) = (result.top - PASS, result.bottom + PASS);
-        let first_live = first + empty_rows::<1>(cells, left, first, end - first);
+    fn load<S: Simd>(&mut self, simd: S, region: Region, cells: &mut Bitmap) {
+        let (left, result, lanes) = (region.window_left(), region.grown(PASS), S::u64s::LEN);
+        // Empty rows at the bottom are left out. The window slides as fast as cells can spread there.
+        let (top, end) = (result.top - PASS, result.bottom + PASS);
+        let bottom = end - empty_rows_above(cells, left, end, end - top);
         self.changes.left = left;
-        if first_live >= end {
-            (self.result, self.top, self.band_rows) =
-                (Region { bottom: result.top, ..result }, result.top, 0);
-            return;
+        self.result = Region { bottom: (bottom + PASS).clamp(result.top, result.bottom), ..result };
+        if bottom <= top {
+            return self.band_rows = 0;
         }
-        let end_of_live = end - empty_rows::<-1>(cells, left, end - 1, end - first);
-        let top = first_live.max(result.top) - PASS;
-        let bottom = end_of_live.min(result.bottom) + PASS;
-        self.result =
-            Region { top: top.max(result.top), bottom: bottom.min(result.bottom), ..result };
-        (self.top, self.band_rows) = (top, ((bottom - top) as usize).div_ceil(lanes));
-        let rows = cells.rows_from(left, top, self.band_rows * lanes);
-        for (row, &at) in rows.iter().zip(&indices[self.band_rows]) {
-            self.words[usize::from(at)] = first_word(row);
+        let band_rows = ((bottom - top) as usize).div_ceil(lanes).max(2);
+        self.band_rows = band_rows;
+        for (y, words) in (top..).zip(self.words[..band_rows * lanes].chunks_exact_mut(lanes)) {
+            let in_band = |band| cells.word(left, y + (band * band_rows) as i32);
+            S::u64s::from_fn(simd, in_band).store_slice(words);
         }
     }
 
     /// Copies the result into `cells`, and notes which of those that changes.
     #[inline(always)]
     fn store(&mut self, indices: &WordIndices, cells: &mut Bitmap) {
-        let Self { words, top, band_rows, result, changes } = self;
+        let Self { words, band_rows, result, changes } = self;
         let columns = low_bits(result.right - result.left) << (result.left - changes.left);
         let height = (result.bottom - result.top) as usize;
-        let indices = &indices[*band_rows][(result.top - *top) as usize..][..height];
+        let indices = &indices[*band_rows][..height];
         let rows = cells.rows_from(changes.left, result.top, height);
         changes.top = result.top;
         (changes.rows, changes.columns) =
@@ -138,18 +139,17 @@ impl Window {
     }
 }
 
-/// How many rows in a row are empty, in the 64 columns from `left`, going from row `y` in this
-/// `DIRECTION`. If that is `max_count` or more, the result is only some such number.
+/// How many rows just above row `y` are empty, in the 64 columns from `left`. If that is `max_count`
+/// or more, the result is only some such number.
 #[inline(always)]
-fn empty_rows<const DIRECTION: i32>(cells: &mut Bitmap, left: i32, y: i32, max_count: i32) -> i32 {
+fn empty_rows_above(cells: &mut Bitmap, left: i32, y: i32, max_count: i32) -> i32 {
     let mut count = 0;
     loop {
-        let top = if DIRECTION > 0 { y + count } else { y - count - ROWS_TESTED_AT_ONCE + 1 };
+        let top = y - count - ROWS_TESTED_AT_ONCE;
         let rows = cells.rows_from(left, top, ROWS_TESTED_AT_ONCE as usize);
         let mut empty = ROWS_TESTED_AT_ONCE;
-        for distance in (0..ROWS_TESTED_AT_ONCE).rev() {
-            let row = if DIRECTION > 0 { distance } else { ROWS_TESTED_AT_ONCE - 1 - distance };
-            empty = select_unpredictable(first_word(&rows[row as usize]) == 0, empty, distance);
+        for (row, distance) in rows.iter().zip((0..ROWS_TESTED_AT_ONCE).rev()) {
+            empty = select_unpredictable(first_word(row) == 0, empty, distance);
         }
         count += empty;
         if empty < ROWS_TESTED_AT_ONCE || count >= max_count {
@@ -182,25 +182,36 @@ fn store_rows(
     (!unchanged_rows, changed_columns)
 }
 
-/// Advances a window's `words` by one generation. The cells beyond them count as dead.
+/// Puts after the bands' last rows the two rows that come next, which are the first of the band below.
+/// Returns the bands' own first two rows.
+#[inline(always)]
+fn extend_bands<S: Simd>(simd: S, words: &mut [u64], band_rows: usize) -> [S::u64s; 2] {
+    let lanes = S::u64s::LEN;
+    let first = S::u64s::from_slice(simd, &words[..lanes]);
+    let second = S::u64s::from_slice(simd, &words[lanes..][..lanes]);
+    let spare = &mut words[band_rows * lanes..][..2 * lanes];
+    first.shift_elements_left::<1>(0).store_slice(&mut spare[..lanes]);
+    second.shift_elements_left::<1>(0).store_slice(&mut spare[lanes..]);
+    [first, second]
+}
+
+/// Advances a window's `words` by one generation, and slides the window down by one row. The cells
+/// below it count as dead.
 #[inline(always)]
 fn step<S: Simd, R: CompiledRule>(simd: S, words: &mut [u64], band_rows: usize) {
     let lanes = S::u64s::LEN;
-    let length = band_rows * lanes;
-    let first = S::u64s::from_slice(simd, &words[..lanes]);
-    let last = S::u64s::from_slice(simd, &words[length - lanes..][..lanes]);
-    first.shift_elements_left::<1>(0).store_slice(&mut words[length..][..lanes]);
-    let (mut above, mut middle) =
-        (trio(simd, last.shift_elements_right::<1>(0)), trio(simd, first));
-    let (mut row, rest) = words[..length + lanes].split_at_mut(lanes);
+    let [first, second] = extend_bands(simd, words, band_rows);
+    let (mut above, mut middle) = (trio(simd, first), trio(simd, second));
+    let (mut above_row, rest) = words[..(band_rows + 2) * lanes].split_at_mut(lanes);
+    let (mut row, rest) = rest.split_at_mut(lanes);
     let mut later_rows = rest.chunks_exact_mut(lanes);
     loop {
         // Unrolled by three rows, the trios return to their registers without any moves.
         for _ in 0..3 {
             let Some(next_row) = later_rows.next() else { return };
             let below = trio(simd, S::u64s::from_slice(simd, next_row));
-            R::next_cells(simd, [above, middle, below]).bitcast::<S::u64s>().store_slice(row);
-            (above, middle, row) = (middle, below, next_row);
+            R::next_cells(simd, [above, middle, below]).bitcast::<S::u64s>().store_slice(above_row);
+            (above, middle, above_row, row) = (middle, below, row, next_row);
         }
     }
 }
