@@ -300,13 +300,11 @@ class Board(Grid):
         return self._core.snapshot(), self._backend
 
     def __setstate__(self, state: tuple[bytes, str | Engine]) -> None:
-        snapshot, self._backend = state
+        self._snapshot, self._backend = state
+        # A pool's worker that fails while it unpickles a task dies, and the pool waits for ever.
+        # So a worker opens the board at its first use, where an error reaches the parent.
         if multiprocessing.parent_process() is None:
-            self._core = _native.Board.from_bytes(open_engine(self._backend), snapshot)
-        else:
-            # A pool's worker that fails while it unpickles a task dies, and the pool waits for
-            # ever. So a worker opens the board at its first use, where an error reaches the parent.
-            self._snapshot = snapshot
+            _ = self._core
 
     @cached_property
     def _core(self) -> _native.Board:  # type: ignore[override]

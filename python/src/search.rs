@@ -1,6 +1,6 @@
 //! Runs a whole soup search in one call, and returns its results as JSON.
 
-use gpulife::{Cells, Error, Overrides, Rule, Search, Setup, Size, Symmetry};
+use gpulife::{Cells, Error, Overrides, Rect, Rule, Search, Setup, Size, Symmetry};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use serde_json::json;
@@ -37,10 +37,8 @@ pub fn search_own(
     run_interruptibly_on_thread(py, |stop| {
         let mut search = Search::new("", Symmetry::default(), parse_open_board_rule(rule)?, 0)?;
         let cells = |(width, states): &(usize, PyBackedBytes)| {
-            let live = states.iter().enumerate().filter(|(_, state)| **state != 0);
-            Cells::from_states(
-                live.map(|(at, &state)| ((at % width) as i64, (at / width) as i64, state)),
-            )
+            let height = states.len().checked_div(*width).unwrap_or(0);
+            Cells::from_array(Rect::new(0, 0, *width as u64, height as u64), states)
         };
         search.run_own(&engine.0, soups.iter().map(cells), stop)?;
         Ok(json!(search.results()).to_string())
