@@ -1,10 +1,11 @@
 //! The render pass that colours a density map into the window, and adds the grid and the board's
 //! border. Its shader is `shaders/screen.wgsl`.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
 use super::{Camera, DensityMap, Pixel};
@@ -17,16 +18,6 @@ use crate::render::palette::{
 use crate::{Edge, Rect, Result};
 
 pub(super) const SOURCE: &str = include_str!("../../../shaders/screen.wgsl");
-const ENTRY_POINTS: [&str; 8] = [
-    "close_up",
-    "far_out",
-    "close_up_with_heat",
-    "far_out_with_heat",
-    "states",
-    "far_out_with_states",
-    "icons",
-    "hexagons",
-];
 
 /// The board's edges are clamped to this distance from the viewport, so that they fit in an `f32`
 /// exactly. An edge so far away is out of sight in any case.
@@ -82,8 +73,8 @@ pub struct Scene<'a> {
 
 pub struct ScreenPass {
     gpu: Arc<Gpu>,
-    /// One pipeline for each of `ENTRY_POINTS`, compiled when it is first needed.
-    pipelines: [OnceLock<wgpu::RenderPipeline>; ENTRY_POINTS.len()],
+    /// The pipeline for each of the shader's entry points, compiled when it is first needed.
+    pipelines: Mutex<FxHashMap<&'static str, wgpu::RenderPipeline>>,
     format: wgpu::TextureFormat,
     uniform: wgpu::Buffer,
     /// An empty texture, which stands in until there is a density map.
@@ -120,9 +111,9 @@ impl ScreenPass {
             [densities].into_iter().chain(&icons).map(wgpu::BindingResource::TextureView),
         );
         let entry_point = scene.entry_point(icons.is_some());
-        let chosen = self.pipelines[entry_point].get_or_init(|| {
-            let name = ENTRY_POINTS[entry_point];
-            render_pass::pipeline(&self.gpu, name, SOURCE, None, self.format.into())
+        let mut pipelines = self.pipelines.lock();
+        let chosen = pipelines.entry(entry_point).or_insert_with(|| {
+            render_pass::pipeline(&self.gpu, entry_point, SOURCE, None, self.format.into())
         });
         let mut pass = render_pass::begin(encoder, target);
         pass.set_pipeline(chosen);
@@ -154,16 +145,19 @@ impl Scene<'_> {
         self.density_map.is_some_and(|density_map| density_map.region.level > 0)
     }
 
-    /// The index in `ENTRY_POINTS` of the fragment shader for this zoom and palette.
-    fn entry_point(&self, has_icons: bool) -> usize {
-        if has_icons {
-            return ENTRY_POINTS.len() - 2;
-        } else if !self.has_blocks() && self.camera.shows_hexagons() {
-            return ENTRY_POINTS.len() - 1;
+    /// The name of the fragment shader for this zoom and palette.
+    fn entry_point(&self, has_icons: bool) -> &'static str {
+        let (has_states, has_heat) = (self.palette.states > 2, self.palette.heat.is_some());
+        match self.has_blocks() {
+            true if has_states => "far_out_with_states",
+            true if has_heat => "far_out_with_heat",
+            true => "far_out",
+            false if has_icons => "icons",
+            false if self.camera.shows_hexagons() => "hexagons",
+            false if has_states => "states",
+            false if has_heat => "close_up_with_heat",
+            false => "close_up",
         }
-        let colouring =
-            if self.palette.states > 2 { 2 } else { usize::from(self.palette.heat.is_some()) };
-        usize::from(self.has_blocks()) + 2 * colouring
     }
 
     fn uniform(&self) -> Screen {
