@@ -2,13 +2,11 @@
 
 use std::path::PathBuf;
 
-use egui::Ui;
+use egui::{Response, Ui};
 
 use super::editor::Tool;
 use super::inspection::InspectorTab;
-use super::simulation::{
-    Command, Export, PasteMode, SavedPart, SelectionEdit, Speed, StepSize, UserEdit,
-};
+use super::simulation::{Command, Export, PasteMode, SavedPart, SelectionEdit, Speed, UserEdit};
 use super::view::{Cell, Tracking};
 use crate::render::Theme;
 use crate::render::flight::Viewpoint;
@@ -124,7 +122,7 @@ pub enum RunAction {
     SetSpeed(Speed),
     LongerSteps,
     ShorterSteps,
-    SetStepSize(StepSize),
+    SetStepSize(u64),
     TogglePauseWhenPeriodic,
     Identify,
 
@@ -209,10 +207,25 @@ impl Actions {
         self.0.push(action.into());
     }
 
+    /// Asks for `action` if `widget` was clicked, and returns whether it was.
+    pub fn on_click(&mut self, widget: Response, action: impl Into<Action>) -> bool {
+        self.0.extend(widget.clicked().then(|| action.into()));
+        widget.clicked()
+    }
+
     /// Shows a button that asks for `action` when clicked, and returns whether it was clicked.
     pub fn button(&mut self, ui: &mut Ui, label: &str, action: impl Into<Action>) -> bool {
-        let is_clicked = ui.button(label).clicked();
-        self.0.extend(is_clicked.then(|| action.into()));
-        is_clicked
+        self.on_click(ui.button(label), action)
+    }
+
+    /// Shows a checkbox that asks for `toggle` when clicked.
+    pub fn checkbox(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        mut is_on: bool,
+        toggle: impl Into<Action>,
+    ) {
+        self.on_click(ui.checkbox(&mut is_on, label), toggle);
     }
 }

@@ -42,14 +42,10 @@ pub struct Preview {
 }
 
 impl Folder {
-    /// Lists a folder, and starts a thread that makes the previews and calls `wake` after each. The
-    /// thread stops early if the returned `Folder` is dropped.
-    pub fn read(
-        path: &Path,
-        rules: RuleFinder,
-        wake: impl Fn() + Send + 'static,
-    ) -> io::Result<Arc<Self>> {
-        Ok(Self::with_previews(Listing::of(path)?, false, rules, wake))
+    /// Lists a folder, and starts a thread that makes the previews and asks for a frame after each.
+    /// The thread stops early if the returned `Folder` is dropped.
+    pub fn read(path: &Path, rules: RuleFinder, context: egui::Context) -> io::Result<Arc<Self>> {
+        Ok(Self::with_previews(Listing::of(path)?, false, rules, context))
     }
 
     /// Like `read`, but it lists the files at any depth that have a `rank`, with the lowest first. It
@@ -58,7 +54,7 @@ impl Folder {
         path: PathBuf,
         rank: impl Fn(&Path) -> Option<usize>,
         rules: RuleFinder,
-        wake: impl Fn() + Send + 'static,
+        context: egui::Context,
         control: Control,
     ) -> Arc<Self> {
         let (mut unread, mut found, mut searched) = (VecDeque::from([path]), Vec::new(), 0);
@@ -75,33 +71,32 @@ impl Folder {
         found.sort_by_key(|&(rank, _)| rank);
         let listing =
             Listing { subfolders: Vec::new(), files: found.into_iter().map(|it| it.1).collect() };
-        Self::with_previews(listing, !unread.is_empty(), rules, wake)
+        Self::with_previews(listing, !unread.is_empty(), rules, context)
     }
 
     fn with_previews(
         Listing { subfolders, files }: Listing,
         is_incomplete: bool,
         rules: RuleFinder,
-        wake: impl Fn() + Send + 'static,
+        context: egui::Context,
     ) -> Arc<Self> {
         let files = files.into_iter().map(|path| (path, OnceLock::new())).collect();
         let folder = Arc::new(Self { subfolders, files, is_incomplete });
         let watched = Arc::downgrade(&folder);
-        threads::spawn(move || fill_in_previews(&watched, &rules, wake));
+        threads::spawn(move || fill_in_previews(&watched, &rules, context));
         folder
     }
 }
 
-fn fill_in_previews(folder: &Weak<Folder>, rules: &RuleFinder, wake: impl Fn()) -> Option<()> {
+fn fill_in_previews(folder: &Weak<Folder>, rules: &RuleFinder, context: egui::Context) {
     let engine = Engine::auto_with_gpu(None).with_memory_limit(MAX_PREVIEW_MEMORY);
-    (0..).try_for_each(|index| {
-        let folder = folder.upgrade()?;
-        let (path, slot) = folder.files.get(index)?;
+    for index in 0.. {
+        let Some(folder) = folder.upgrade() else { return };
+        let Some((path, slot)) = folder.files.get(index) else { return };
         let failure = |error: Error| Preview { detail: error.to_string(), ..Preview::default() };
         slot.get_or_init(|| preview(path, &engine, rules).unwrap_or_else(failure));
-        wake();
-        Some(())
-    })
+        context.request_repaint();
+    }
 }
 
 fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> {

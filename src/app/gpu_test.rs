@@ -8,8 +8,7 @@ use anyhow::{Result, anyhow};
 use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::GpuSetup;
 use crate::diagnostics::checks;
-use crate::diagnostics::measure::describe_adapter;
-use crate::diagnostics::measure::{CHECKED_GENERATIONS, Rates, Workload};
+use crate::diagnostics::measure::{CHECKED_GENERATIONS, Rates, Workload, describe_adapter};
 use crate::platform::{numbers, threads, wording};
 use crate::{Edge, Engine, Rule, Size};
 
@@ -75,13 +74,9 @@ fn run(
 
     let mut failed = 0;
     for check in checks::of_boards(setup)? {
-        let fault = check.run().err();
-        failed += usize::from(fault.is_some());
-        say(format!(
-            "{}: {}",
-            check.name,
-            checks::verdict(fault.map(|it| format!("{it:#}")).as_deref())
-        ))?;
+        let outcome = check.run();
+        failed += usize::from(outcome.is_err());
+        say(format!("{}: {}", check.name, checks::verdict(&outcome)))?;
     }
     say(match failed {
         0 => format!("\n{}", checks::ALL_PASSED),

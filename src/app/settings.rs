@@ -3,10 +3,10 @@
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::{Deserialize, Serialize};
 
 use crate::pattern::RuleFinder;
+use crate::pattern::lines::decoded_to_utf8;
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::files::{self, File};
 use crate::render::Theme;
@@ -80,10 +80,10 @@ impl SettingsFile {
     }
 
     pub fn open(path: PathBuf) -> Self {
-        let text = |file| DecodeReaderBytesBuilder::new().strip_bom(true).build(file);
+        let parse = |file| Ok(serde_json::from_reader(BufReader::new(decoded_to_utf8(file)))?);
         let read = match File::open(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Settings::default()),
-            file => file.and_then(|file| Ok(serde_json::from_reader(BufReader::new(text(file)))?)),
+            file => file.and_then(parse),
         };
         let read = read.inspect_err(|error| {
             log::warn!("the settings in {} are not used: {error}", path.display())

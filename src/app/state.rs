@@ -164,10 +164,15 @@ impl State {
         }
     }
 
+    /// Finds rules in the folders that the command line and the settings name.
+    pub fn rule_folders(&self) -> RuleFinder {
+        self.settings.finder(&self.rules)
+    }
+
     /// Finds rules by name. Besides the usual folders, it knows the board's own rule, and looks in
     /// the folder of the board's file.
     pub fn rule_finder(&self) -> RuleFinder {
-        let finder = self.settings.finder(&self.rules).with_rule_file_of(self.status.rule);
+        let finder = self.rule_folders().with_rule_file_of(self.status.rule);
         self.status.file.as_ref().map_or(finder.clone(), |file| finder.with_folder_of(file))
     }
 

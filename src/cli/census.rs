@@ -32,7 +32,6 @@ pub fn run(
     if options.pattern.is_none() && options.soup.is_none() {
         return Err(usage_error("there is nothing to count: give a pattern, or --soup DENSITY"));
     }
-    interrupt::listen()?;
     let job = mpi::join_job(&options.engine)?;
     let (mut board, _) =
         options.open_board(job, TYPICAL_GENERATIONS_TO_SETTLE.min(*generations), true)?;

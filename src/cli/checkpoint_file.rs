@@ -13,9 +13,8 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::cli::console::cannot_write_message;
+use crate::cli::console;
 use crate::pattern::lines::decoded_to_utf8;
-use crate::platform::atomic_file::AtomicFile;
 use crate::platform::clock::{Duration, Instant};
 
 const FORMAT_VERSION: u64 = 1;
@@ -66,8 +65,7 @@ impl<'a> CheckpointFile<'a> {
 
     /// Fails now if a save would fail, so that long work does not find that out at its end.
     pub fn check_writable(&self) -> Result<()> {
-        let Some(path) = self.path else { return Ok(()) };
-        AtomicFile::create(path).map(drop).with_context(|| cannot_write_message(path))
+        self.path.map_or(Ok(()), console::check_can_write)
     }
 
     /// Replaces the file all at once, so that a kill or a full disk leaves the old one intact.
@@ -75,12 +73,7 @@ impl<'a> CheckpointFile<'a> {
         let Some(path) = self.path else { return Ok(()) };
         let versioned =
             VersionedContents { version: [(self.version_key(), FORMAT_VERSION)].into(), contents };
-        let write = || -> Result<()> {
-            let mut file = AtomicFile::create(path)?;
-            serde_json::to_writer(&mut file, &versioned)?;
-            Ok(file.commit()?)
-        };
-        write().with_context(|| cannot_write_message(path))
+        console::write_file(path, &|file| Ok(serde_json::to_writer(file, &versioned)?))
     }
 
     /// Saves `contents` if `interval` has passed since the last time. A failure is only a warning,

@@ -1,4 +1,4 @@
-//! Prints the command's results, notices and progress bars.
+//! Prints the command's results, notices and progress bars, and words the errors of its files.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -10,6 +10,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use log::{Level, LevelFilter};
 
+use crate::platform::atomic_file::AtomicFile;
 use crate::platform::{escape, notices};
 
 #[derive(Clone, Copy, clap::Args)]
@@ -64,6 +65,21 @@ pub fn print(line: impl Display) -> Result<()> {
 /// The start of the error message for a file that could not be written.
 pub fn cannot_write_message(path: &Path) -> String {
     format!("cannot write {}", path.display())
+}
+
+/// Fails now if `path` cannot be written, so that long work does not find that out at its end.
+pub fn check_can_write(path: &Path) -> Result<()> {
+    AtomicFile::create(path).map(drop).with_context(|| cannot_write_message(path))
+}
+
+/// Replaces the file all at once, so that a kill or a full disk leaves the old one intact.
+pub fn write_file(path: &Path, write: &dyn Fn(&mut AtomicFile) -> Result<()>) -> Result<()> {
+    let replace = || {
+        let mut file = AtomicFile::create(path)?;
+        write(&mut file)?;
+        anyhow::Ok(file.commit()?)
+    };
+    replace().with_context(|| cannot_write_message(path))
 }
 
 /// Treats a broken pipe as success. A reader that closes the pipe, as `head` does, has all the

@@ -102,32 +102,36 @@ pub fn main() -> ExitCode {
     let arguments =
         Arguments::try_parse().unwrap_or_else(|error| with_escaped_arguments(error).exit());
     console::set_up_logging_and_environment(arguments.command.is_some());
-    let outcome = match arguments.command {
-        None => window::run(arguments.window),
-        Some(CliCommand::Run(arguments)) => run::run(&arguments),
-        Some(CliCommand::Identify(arguments)) => identify::run(&arguments),
-        Some(CliCommand::Convert(arguments)) => convert::run(&arguments),
-        Some(CliCommand::Census(arguments)) => census::run(&arguments),
-        Some(CliCommand::Search(arguments)) => search::run(&arguments),
-        Some(CliCommand::Collide(arguments)) => collide::run(&arguments),
-        Some(CliCommand::Survey(arguments)) => survey::run(&arguments),
-        Some(CliCommand::Bench(arguments)) => bench::run(&arguments),
-        Some(CliCommand::Selftest(arguments)) => selftest::run(&arguments),
-        Some(CliCommand::Adapters(style)) => adapters::run(style),
-        Some(CliCommand::Patterns(style)) => patterns::run(style),
-        Some(CliCommand::Completions { shell }) => print_completions(shell),
-        Some(CliCommand::Manual { folder }) => {
-            clap_mangen::generate_to(Arguments::command(), folder).map_err(Into::into)
-        }
-        Some(CliCommand::Shader(arguments)) => shader::run(&arguments),
-    };
-    let code = exit_code(outcome);
+    let code = exit_code(run_command(arguments));
     if crate::platform::driver_work::is_running() {
         // An ordinary exit would wait for a kernel that is no longer needed to compile.
         _ = std::io::Write::flush(&mut std::io::stdout());
         signal_hook::low_level::exit(code.into());
     }
     code.into()
+}
+
+fn run_command(Arguments { command, window }: Arguments) -> anyhow::Result<()> {
+    interrupt::listen()?;
+    let Some(command) = command else { return window::run(window) };
+    match command {
+        CliCommand::Run(arguments) => run::run(&arguments),
+        CliCommand::Identify(arguments) => identify::run(&arguments),
+        CliCommand::Convert(arguments) => convert::run(&arguments),
+        CliCommand::Census(arguments) => census::run(&arguments),
+        CliCommand::Search(arguments) => search::run(&arguments),
+        CliCommand::Collide(arguments) => collide::run(&arguments),
+        CliCommand::Survey(arguments) => survey::run(&arguments),
+        CliCommand::Bench(arguments) => bench::run(&arguments),
+        CliCommand::Selftest(arguments) => selftest::run(&arguments),
+        CliCommand::Adapters(style) => adapters::run(style),
+        CliCommand::Patterns(style) => patterns::run(style),
+        CliCommand::Completions { shell } => print_completions(shell),
+        CliCommand::Manual { folder } => {
+            Ok(clap_mangen::generate_to(Arguments::command(), folder)?)
+        }
+        CliCommand::Shader(arguments) => shader::run(&arguments),
+    }
 }
 
 /// clap's errors quote an argument as it is, and a wildcard may have put any file's name there. So

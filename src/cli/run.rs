@@ -1,4 +1,4 @@
-//! `gpulife run`
+//! `gpulife run`: advances a board with no window, writes its output files, and prints a report.
 
 use anyhow::{Context, Result, anyhow};
 use serde_json::json;
@@ -60,7 +60,6 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
     if !has_end && !arguments.outputs.has_picture() {
         return Err(usage_error(NO_END));
     }
-    interrupt::listen()?;
     let command_started = Instant::now();
     let job = mpi::join_job(&arguments.board.engine)?;
     arguments
@@ -113,7 +112,8 @@ pub fn run(arguments: &RunOptions) -> Result<()> {
     let mut results =
         vec![stopped.map(drop).map_err(|error| suggest_spill_if_out_of_memory(error, arguments))];
     results.extend(outputs.finish(&board));
-    // The report may take long, so a signal can cut it short, unless it has failures to tell of.
+    // Hashing the board for the report may take long, so let a signal end the process from here on.
+    // The exception is a run with failures, which must still be printed.
     let is_only_interrupted =
         |error: &anyhow::Error| matches!(error.downcast_ref(), Some(Error::Cancelled));
     interrupt::set_work_to_save(

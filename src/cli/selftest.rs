@@ -5,7 +5,6 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::console::{self, JsonFlag};
-use super::interrupt;
 use crate::backend::gpu::{Gpu, GpuSetup};
 use crate::diagnostics::checks;
 
@@ -19,16 +18,16 @@ pub struct SelftestOptions {
 }
 
 pub fn run(arguments: &SelftestOptions) -> Result<()> {
-    interrupt::listen()?;
     let setup = GpuSetup::new(Gpu::find(arguments.adapter.as_deref())?);
     let checks = checks::all(&setup)?;
     let spinner = console::spinner("checking");
     let (mut rows, mut objects, mut failed) = (Vec::new(), Vec::new(), 0);
     for check in &checks {
         spinner.set_message(check.name.clone());
-        let fault = check.run().err().map(|error| format!("{error:#}"));
+        let outcome = check.run();
+        rows.push((&check.name[..], checks::verdict(&outcome)));
+        let fault = outcome.err().map(|error| format!("{error:#}"));
         failed += usize::from(fault.is_some());
-        rows.push((&check.name[..], checks::verdict(fault.as_deref())));
         objects.push(json!({"name": check.name, "passed": fault.is_none(), "error": fault}));
     }
     spinner.finish_and_clear();

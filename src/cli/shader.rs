@@ -52,29 +52,15 @@ pub struct ShaderOptions {
     size: Option<Size>,
 }
 
-pub fn run(
-    &ShaderOptions {
-        rows,
-        shuffles,
-        gate_inputs,
-        rule,
-        edge,
-        ragged,
-        low_states,
-        quarters,
-        arena,
-        collisions,
-        ref batch,
-        size,
-    }: &ShaderOptions,
-) -> Result<()> {
-    let instructions = match (gate_inputs, rows, shuffles) {
+pub fn run(options: &ShaderOptions) -> Result<()> {
+    let ShaderOptions { rows, shuffles, rule, edge, ragged, .. } = *options;
+    let instructions = match (options.gate_inputs, rows, shuffles) {
         (Some(3), ..) | (None, 8, true) => Instructions::ThreeInput,
         _ => Instructions::TwoInput,
     };
-    if let Some(kind) = batch {
+    if let Some(kind) = &options.batch {
         let table = rule.two_state_tables().filter(|_| kind == "all").map(|[table, _]| table);
-        let method = match size {
+        let method = match options.size {
             Some(size) => {
                 let layout =
                     BlockLayout::all(size, edge == Edge::Torus, rows.saturating_mul(8)).next();
@@ -89,15 +75,14 @@ pub fn run(
             if kind == "counts" { Shader::BatchCounts } else { stepping }.source(),
         );
     }
-    if let Some(side) = arena {
+    if let Some(side) = options.arena {
         let arena = Arena::ALL.into_iter().find(|arena| arena.side == side);
         let arena = arena
             .with_context(|| format!("--arena is one of {:?}", Arena::ALL.map(|it| it.side)))?;
         ensure!(rule.has_separable_objects(), "a search needs a two-state rule of range 1");
-        return console::print(
-            Shader::Soups(SoupVariant { rule, arena, instructions, makes_collisions: collisions })
-                .source(),
-        );
+        let variant =
+            SoupVariant { rule, arena, instructions, makes_collisions: options.collisions };
+        return console::print(Shader::Soups(variant).source());
     }
     let shape = KernelShape { rows, shuffles, instructions, quarters: false };
     ensure!(KernelShape::all().any(|known| known == shape), "--rows is a power of two up to 32");
@@ -107,7 +92,7 @@ pub fn run(
         edge,
         shape,
         ragged,
-        has_only_low_states: low_states && rule.has_marks(),
+        has_only_low_states: options.low_states && rule.has_marks(),
         skips_branches: true,
         is_optimised: true,
     };
@@ -115,7 +100,9 @@ pub fn run(
         Some(TwoStateRule::RunningSums(wide)) => Shader::CountWide(CountVariant::of(wide)),
         None if let Some(Lookup::Lines(_)) = rule.lookup() => Shader::StepLines(rule),
         None if !rule.is_life_like() => Shader::StepTree(rule),
-        None if quarters => Shader::Step(StepVariant { shape: shape.by_quarters(), ..by_tiles }),
+        None if options.quarters => {
+            Shader::Step(StepVariant { shape: shape.by_quarters(), ..by_tiles })
+        }
         _ => Shader::Step(by_tiles),
     };
     console::print(shader.source())

@@ -23,7 +23,6 @@ pub fn run(WindowOptions { paused, board }: WindowOptions) -> Result<()> {
             "the window cannot use --spill or --mpi; `gpulife run` can",
         ));
     }
-    super::interrupt::listen()?;
     let launch = crate::app::Launch { setup: board.setup()?, paused, request: options.request()? };
     let is_without_console = console::close_if_own();
     crate::app::run(launch).inspect_err(|error| {

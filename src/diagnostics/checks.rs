@@ -53,52 +53,41 @@ pub struct Check {
     custom_check: Option<fn(&GpuSetup) -> Result<()>>,
 }
 
-#[derive(Clone, Copy)]
-enum ScriptLine {
-    FillBoard,
-    Paste(&'static str, i64, i64),
-    /// Toggles the bottom-right cell, and erases one rectangle and fills another across the middle of
-    /// the board.
-    Edit,
-    /// Draws a line in each of the rule's states.
-    PasteEveryState,
-    Step(u64),
-    CarryOnWithCopy,
-}
+/// One thing that a check does to both boards, before it compares them.
+type ScriptLine = fn(&mut Board) -> crate::Result<()>;
 
 /// A script for a full board. Its steps make whole passes of eight generations, shorter ones, and the
 /// long passes that small boards get.
-const SOUP: &[ScriptLine] =
-    &[ScriptLine::FillBoard, ScriptLine::Step(11), ScriptLine::Edit, ScriptLine::Step(88)];
+const SOUP: &[ScriptLine] = &[fill_board, |board| board.step(11), edit, |board| board.step(88)];
 
 /// A script for a rule with more states. A History or Super rule gets another kernel at the paste.
 const STATES: &[ScriptLine] = &[
-    ScriptLine::FillBoard,
-    ScriptLine::Step(11),
-    ScriptLine::Edit,
-    ScriptLine::Step(44),
-    ScriptLine::PasteEveryState,
-    ScriptLine::Step(44),
+    fill_board,
+    |board| board.step(11),
+    edit,
+    |board| board.step(44),
+    draw_a_line_in_each_state,
+    |board| board.step(44),
 ];
 
 /// A script for a nearly empty board. The tiles of the still life and the oscillators fall asleep.
 /// The ship wakes new tiles, leaves old ones to be freed, and hits the blinker.
 const SPARSE: &[ScriptLine] = &[
-    ScriptLine::Paste("lwss", 0, 0),
-    ScriptLine::Paste("blinker", -400, 1),
-    ScriptLine::Paste("pulsar", 2000, 2000),
-    ScriptLine::Paste("block", -3000, 700),
-    ScriptLine::Step(640),
-    ScriptLine::CarryOnWithCopy,
-    ScriptLine::Step(403),
-    ScriptLine::Edit,
-    ScriptLine::Step(200),
+    |board| paste(board, "lwss", 0, 0),
+    |board| paste(board, "blinker", -400, 1),
+    |board| paste(board, "pulsar", 2000, 2000),
+    |board| paste(board, "block", -3000, 700),
+    |board| board.step(640),
+    |board| board.try_clone().map(|copy| *board = copy),
+    |board| board.step(403),
+    edit,
+    |board| board.step(200),
 ];
 
 pub const ALL_PASSED: &str = "Every cell agrees with the CPU engine.";
 
-pub fn verdict(fault: Option<&str>) -> String {
-    fault.map_or("ok".to_owned(), |fault| format!("FAILED: {fault}"))
+pub fn verdict(outcome: &Result<()>) -> String {
+    outcome.as_ref().err().map_or("ok".to_owned(), |fault| format!("FAILED: {fault:#}"))
 }
 
 #[cfg(feature = "cli")]
@@ -191,8 +180,8 @@ impl Check {
             let (mut on_gpu, mut on_cpu) =
                 (new(Engine::on_gpu(self.setup.clone()))?, new(Engine::cpu())?);
             for action in self.script {
-                action.apply(&mut on_gpu)?;
-                action.apply(&mut on_cpu)?;
+                action(&mut on_gpu)?;
+                action(&mut on_cpu)?;
                 compare(&on_gpu, &on_cpu)?;
             }
         }
@@ -200,28 +189,25 @@ impl Check {
     }
 }
 
-impl ScriptLine {
-    fn apply(self, board: &mut Board) -> crate::Result<()> {
-        let whole = board.rect();
-        match self {
-            Self::FillBoard => board.fill_soup(whole, 0.4, 1),
-            Self::Paste(name, x, y) => {
-                board.paste(&Pattern::builtin(name).expect("it is built in").cells, x, y)
-            }
-            Self::Edit => {
-                board.toggle(whole.right() - 1, whole.bottom() - 1)?;
-                board.erase(Rect { x: -150, y: -20, width: 300, height: 9 })?;
-                board.fill_soup(Rect { x: -5, y: -130, width: 21, height: 260 }, 0.3, 2)
-            }
-            Self::PasteEveryState => {
-                let line =
-                    |state: u32| (-30..30).map(move |x| (x, 3 * i64::from(state), state as u8));
-                board.paste(&Cells::from_states((1..board.rule().states()).flat_map(line))?, 0, 0)
-            }
-            Self::Step(generations) => board.step(generations),
-            Self::CarryOnWithCopy => board.try_clone().map(|copy| *board = copy),
-        }
-    }
+fn fill_board(board: &mut Board) -> crate::Result<()> {
+    board.fill_soup(board.rect(), 0.4, 1)
+}
+
+fn paste(board: &mut Board, name: &str, x: i64, y: i64) -> crate::Result<()> {
+    board.paste(&Pattern::builtin(name).expect("it is built in").cells, x, y)
+}
+
+/// Toggles the bottom-right cell, and erases one rectangle and fills another across the middle of the
+/// board.
+fn edit(board: &mut Board) -> crate::Result<()> {
+    board.toggle(board.rect().right() - 1, board.rect().bottom() - 1)?;
+    board.erase(Rect { x: -150, y: -20, width: 300, height: 9 })?;
+    board.fill_soup(Rect { x: -5, y: -130, width: 21, height: 260 }, 0.3, 2)
+}
+
+fn draw_a_line_in_each_state(board: &mut Board) -> crate::Result<()> {
+    let line = |state: u32| (-30..30).map(move |x| (x, 3 * i64::from(state), state as u8));
+    board.paste(&Cells::from_states((1..board.rule().states()).flat_map(line))?, 0, 0)
 }
 
 fn compare_batches(setup: &GpuSetup) -> Result<()> {

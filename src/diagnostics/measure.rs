@@ -62,7 +62,7 @@ impl Rates {
         fixed: Option<u64>,
         generations_per_call: u64,
     ) -> Result<Self> {
-        Self::of_runs(fixed, pass_length(board.rule()), |generations| {
+        Self::of_runs(fixed, pass_length(board.rule()), &mut |generations| {
             let before = board.cell_updates();
             run_to_end(board, generations, generations_per_call)?;
             Ok((board.cell_updates() - before) as f64)
@@ -74,11 +74,11 @@ impl Rates {
     pub fn of_runs(
         fixed: Option<u64>,
         min_generations: u64,
-        mut run: impl FnMut(u64) -> Result<f64>,
+        run: &mut dyn FnMut(u64) -> Result<f64>,
     ) -> Result<Self> {
         let min_time = if fixed.is_some() { Duration::ZERO } else { MIN_RUN_TIME };
         let (generations, seconds, updates) =
-            double_until(min_time, fixed.unwrap_or(min_generations), &mut run)?;
+            double_until(min_time, fixed.unwrap_or(min_generations), run)?;
         let mut runs = vec![(seconds, updates)];
         let has_time = |runs: &[(f64, f64)]| {
             let total: f64 = runs.iter().map(|(seconds, _)| seconds).sum();
@@ -105,11 +105,11 @@ impl Rates {
 
 /// Calls `run` with `amount`, then with twice as much, and so on, until a call takes `min_time`. Returns
 /// that call's amount, seconds and result.
-pub fn double_until<T>(
+pub fn double_until(
     min_time: Duration,
     mut amount: u64,
-    mut run: impl FnMut(u64) -> Result<T>,
-) -> Result<(u64, f64, T)> {
+    run: &mut dyn FnMut(u64) -> Result<f64>,
+) -> Result<(u64, f64, f64)> {
     loop {
         let started = Instant::now();
         let (result, took) = (run(amount)?, started.elapsed());

@@ -8,6 +8,7 @@
 pub mod checksum;
 pub mod control;
 pub mod escape;
+pub mod file_names;
 #[cfg(not(target_family = "wasm"))]
 mod native;
 pub mod notices;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 pub use std::thread::scope;
 
+use parking_lot::Mutex;
 /// How many threads share the work on cells.
 pub use rayon::current_num_threads as count;
 
@@ -33,13 +34,19 @@ pub fn unwrap_joined<T>(joined: std::thread::Result<T>) -> T {
 /// until it has.
 pub struct Task<T> {
     stop: Arc<AtomicBool>,
-    thread: Option<JoinHandle<T>>,
+    result: Arc<Mutex<Option<T>>>,
+    thread: Option<JoinHandle<()>>,
 }
 
 impl<T: Send + 'static> Task<T> {
     pub fn start(work: impl FnOnce(Control) -> T + Send + 'static) -> Self {
-        let stop = Arc::new(AtomicBool::new(false));
-        Self { stop: stop.clone(), thread: Some(spawn(move || work(Control::from(&*stop)))) }
+        let (stop, result) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(None)));
+        let mut task = Self { stop: stop.clone(), result: result.clone(), thread: None };
+        task.thread = Some(spawn(move || {
+            let outcome = work(Control::from(&*stop));
+            *result.lock() = Some(outcome);
+        }));
+        task
     }
 
     pub fn is_finished(&self) -> bool {
@@ -47,14 +54,15 @@ impl<T: Send + 'static> Task<T> {
     }
 
     pub fn join(mut self) -> T {
-        unwrap_joined(self.thread.take().expect("only a task's end takes its thread").join())
+        unwrap_joined(self.thread.take().expect("only a task's end takes its thread").join());
+        self.result.lock().take().expect("a thread that did not panic has left its result")
     }
 
     /// If the task in `slot` has finished, empties the slot and returns the task's result. Returns
     /// `None` if the task is still running, or has panicked.
     #[cfg(feature = "workbench")]
     pub fn take_result_if_finished(slot: &mut Option<Self>) -> Option<T> {
-        slot.take_if(|task| task.is_finished())?.thread.take()?.join().ok()
+        slot.take_if(|task| task.is_finished())?.result.lock().take()
     }
 }
 

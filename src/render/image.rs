@@ -68,7 +68,7 @@ pub fn image_of(
 /// Implements [`Board::picture`].
 pub fn picture_of(board: &Board, style: &PictureStyle) -> Result<Image> {
     let still = Still::new(board, style)?;
-    let ([width, height], mut pixels) = (still.size(), Vec::new());
+    let ([width, height], mut pixels) = (still.camera.size(), Vec::new());
     for rows in still.bands() {
         pixels.extend(still.draw(rows)?.into_iter().map(unpack));
     }
@@ -78,7 +78,7 @@ pub fn picture_of(board: &Board, style: &PictureStyle) -> Result<Image> {
 /// Reports the percentage that is done to `control`.
 pub fn save_png(board: &Board, path: &Path, style: &PictureStyle, control: Control) -> Result<()> {
     let still = Still::new(board, style)?;
-    let (table, [width, height]) = (ColourTable::new(&still.rasteriser), still.size());
+    let (table, [width, height]) = (ColourTable::new(&still.rasteriser), still.camera.size());
     let mut file = AtomicFile::create(path)?;
     let mut encoder = png::Encoder::new(&mut file, width, height);
     encoder.set_color(png::ColorType::Indexed);
@@ -142,12 +142,8 @@ impl<'a> Still<'a> {
         Ok(Self { board, frame, camera, contrast, rasteriser })
     }
 
-    fn size(&self) -> [u32; 2] {
-        self.camera.viewport.map(|pixels| pixels as u32)
-    }
-
     fn bands(&self) -> impl Iterator<Item = Range<u32>> {
-        let height = self.size()[1];
+        let height = self.camera.size()[1];
         (0..height)
             .step_by(ROWS_AT_ONCE as usize)
             .map(move |top| top..height.min(top + ROWS_AT_ONCE))

@@ -50,10 +50,7 @@ pub const LIGHT: Palette = Palette {
     grid: [208, 208, 208],
     border: [110, 110, 110],
     outside: [228, 229, 232],
-    heat: None,
-    states: 2,
-    higher_state_colours: [[0; 3]; _],
-    icons: None,
+    ..DARK
 };
 
 /// Zoomed out under a theme with heat, a block that is not changing is dimmed to this fraction of

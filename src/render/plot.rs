@@ -1,12 +1,14 @@
 //! Draws the population of a run as an SVG plot.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
 use super::populations::Populations;
 use crate::Result;
+use crate::platform::atomic_file::AtomicFile;
 use crate::platform::numbers;
 
 const SIZE_PIXELS: (u32, u32) = (900, 450);
@@ -15,13 +17,18 @@ const GRID_COLOUR: RGBColor = RGBColor(225, 225, 225);
 /// The vertical axis goes to this multiple of the highest population.
 const HEADROOM: f64 = 1.05;
 
-pub fn write_svg(populations: &Populations, is_log_scale: bool, mut out: impl Write) -> Result<()> {
-    let highest = populations.0.iter().map(|point| point.1 as f64).fold(10.0, f64::max);
-    let svg = match is_log_scale {
-        true => draw(populations, 1.0, (1.0..highest.powf(HEADROOM)).log_scale()),
-        false => draw(populations, 0.0, 0.0..highest * HEADROOM),
-    };
-    Ok(out.write_all(svg.map_err(io::Error::other)?.as_bytes())?)
+impl Populations {
+    /// Writes an SVG plot to a draft of the file at `path`, for the caller to commit.
+    pub fn draft_plot(&self, path: &Path, is_log_scale: bool) -> Result<AtomicFile> {
+        let highest = self.0.iter().map(|point| point.1 as f64).fold(10.0, f64::max);
+        let svg = match is_log_scale {
+            true => draw(self, 1.0, (1.0..highest.powf(HEADROOM)).log_scale()),
+            false => draw(self, 0.0, 0.0..highest * HEADROOM),
+        };
+        let mut file = AtomicFile::create(path)?;
+        file.write_all(svg.map_err(io::Error::other)?.as_bytes())?;
+        Ok(file)
+    }
 }
 
 /// `lowest` is the population at the bottom of `vertical_axis`.

@@ -1,11 +1,5 @@
 //! The population through a run, for the window's graph and for plots.
 
-use std::path::Path;
-
-use super::plot;
-use crate::Result;
-use crate::platform::atomic_file::AtomicFile;
-
 pub const MAX_POINTS: usize = 2000;
 
 /// Pairs of a generation and its population, in order of generation.
@@ -27,16 +21,5 @@ impl Populations {
             self.0.dedup_by_key(|(earlier, _)| *earlier / spacing);
         }
         self.0.push((generation, population));
-    }
-
-    /// Whether `path` names a plot, and not a table.
-    pub fn is_plot(path: &Path) -> bool {
-        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("svg"))
-    }
-
-    /// Writes an SVG plot to a draft of the file at `path`, for the caller to commit.
-    pub fn draft_plot(&self, path: &Path, is_log_scale: bool) -> Result<AtomicFile> {
-        let mut file = AtomicFile::create(path)?;
-        plot::write_svg(self, is_log_scale, &mut file).map(|()| file)
     }
 }

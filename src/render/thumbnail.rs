@@ -31,7 +31,7 @@ pub fn draw(
     };
     let rasteriser =
         Rasteriser::new(&PictureStyle { theme: Some(theme), ..Default::default() }, rule, false);
-    let [width, height] = camera.viewport.map(|pixels| pixels as u32);
+    let [width, height] = camera.size();
     let pixels = rasteriser.draw(&camera, blocks, 0..height).into_iter().map(unpack).collect();
     Ok(Image { width, height, pixels })
 }

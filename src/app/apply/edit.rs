@@ -37,9 +37,7 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
         EditAction::Copy => return if_selected(state, Command::Copy { cut: false }),
         EditAction::Paste => *wants_clipboard = Some(|text| EditAction::PasteText(text).into()),
         EditAction::PasteText(text) => return Some(Command::ParsePaste(text, state.rule_finder())),
-        EditAction::PasteFile(path) => {
-            return Some(Command::ReadPaste(path, state.settings.finder(&state.rules)));
-        }
+        EditAction::PasteFile(path) => return Some(Command::ReadPaste(path, state.rule_folders())),
         EditAction::Selection(edit) => return if_selected(state, Command::EditSelection(edit)),
         EditAction::FillSelection => {
             return if_selected(state, Command::EditSelection(SelectionEdit::Fill(Soup::random())));

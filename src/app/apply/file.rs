@@ -26,11 +26,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
         | FileAction::UsePath(FilePurpose::Open, path)
         | FileAction::UseTypedPath(FilePurpose::Open, path) => {
             let pattern = Some(files::absolute(&path).unwrap_or(path));
-            let setup = Setup {
-                pattern,
-                rule_finder: state.settings.finder(&state.rules),
-                ..Setup::default()
-            };
+            let setup = Setup { pattern, rule_finder: state.rule_folders(), ..Setup::default() };
             model.send(Command::Open { setup, run: false });
         }
         FileAction::Browse(path) => match settings::absolute_unicode_path(&path) {

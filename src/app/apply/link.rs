@@ -1,11 +1,11 @@
 //! Puts the view and the speed into a link that is being shared, and takes them from one that has
-//! been opened. The simulation thread sees to the board.
+//! been opened. The simulation thread handles the link's board.
 
 use super::run;
 use crate::app::action::RunAction;
 use crate::app::link::Link;
 use crate::app::model::Model;
-use crate::app::simulation::{Speed, StepSize};
+use crate::app::simulation::Speed;
 use crate::app::view::{Position, Tracking};
 
 pub fn share(model: &mut Model, board: Link) {
@@ -32,5 +32,5 @@ pub fn apply(model: &mut Model, link: &Link) {
     view.tracking = link.tracking.or(scripted);
     let speed = link.steps_per_second.map_or(Speed::FASTEST, Speed::at_least);
     run::apply(model, RunAction::SetSpeed(speed));
-    run::apply(model, RunAction::SetStepSize(StepSize::new(link.generations_per_step)));
+    run::apply(model, RunAction::SetStepSize(link.generations_per_step));
 }

@@ -23,7 +23,7 @@ pub fn apply(model: &mut Model, action: RunAction) {
         RunAction::SetSpeed(speed) => set_pace(state, speed, step),
         RunAction::LongerSteps => set_pace(state, speed, step * 2),
         RunAction::ShorterSteps => set_pace(state, speed, step / 2),
-        RunAction::SetStepSize(size) => set_pace(state, speed, size.generations()),
+        RunAction::SetStepSize(generations) => set_pace(state, speed, generations),
         RunAction::TogglePauseWhenPeriodic => {
             state.settings.pauses_when_periodic ^= true;
             Command::PauseWhenPeriodic(state.settings.pauses_when_periodic)

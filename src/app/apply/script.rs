@@ -3,7 +3,7 @@
 use super::run;
 use crate::app::action::RunAction;
 use crate::app::model::Model;
-use crate::app::simulation::{Speed, StepSize};
+use crate::app::simulation::Speed;
 use crate::app::state::{Appearance, Host, State};
 use crate::app::view::{Position, Tracking};
 use crate::render::script::Script;
@@ -43,8 +43,7 @@ pub fn apply(model: &mut Model, earlier: &Script) {
     };
     if sets_step(&script) || sets_step(earlier) {
         model.state.view.waypoint_progress.generations_per_step = None;
-        let size = StepSize::new(script.generations_per_step.unwrap_or(1));
-        run::apply(model, RunAction::SetStepSize(size));
+        run::apply(model, RunAction::SetStepSize(script.generations_per_step.unwrap_or(1)));
     }
 }
 
@@ -80,6 +79,6 @@ pub fn play_waypoints(model: &mut Model) {
         }
     }
     if let Some(step) = step.filter(|_| has_new_step) {
-        run::apply(model, RunAction::SetStepSize(StepSize::new(step)));
+        run::apply(model, RunAction::SetStepSize(step));
     }
 }

@@ -118,7 +118,7 @@ impl ExportForm {
         state: &State,
         actions: &mut Actions,
     ) -> Result<Export, String> {
-        form(ui, "Export a picture or a film", |ui| self.show_fields(ui, state, actions));
+        form(ui, "Export a picture or a film", &mut |ui| self.show_fields(ui, state, actions));
         let export = self.export(state);
         let Some(plan) = export.film_plan(state.status.generation) else { return Ok(export) };
         // Looking for ffmpeg starts a process, so it is done once for each choice of format.
@@ -186,7 +186,7 @@ impl ExportForm {
     }
 
     fn show_fields(&mut self, ui: &mut Ui, state: &State, actions: &mut Actions) {
-        row(ui, "Format", |ui| {
+        row(ui, "Format", &mut |ui| {
             ui.radio_value(&mut self.format, None, "PNG");
             for format in FilmFormat::ALL
                 .into_iter()
@@ -195,9 +195,9 @@ impl ExportForm {
                 ui.radio_value(&mut self.format, Some(format), format.extension().to_uppercase());
             }
         });
-        row(ui, "Show", |ui| self.show_subjects(ui, state));
+        row(ui, "Show", &mut |ui| self.show_subjects(ui, state));
         if self.subject == Subject::Flight {
-            row(ui, "Flight", |ui| {
+            row(ui, "Flight", &mut |ui| {
                 for (index, label) in ["Change the start", "Change the end"].into_iter().enumerate()
                 {
                     if actions.button(ui, label, ViewAction::ShowViewpoint(self.flight_ends[index]))
@@ -211,7 +211,7 @@ impl ExportForm {
             });
         }
         self.show_size(ui);
-        row(ui, "Theme", |ui| {
+        row(ui, "Theme", &mut |ui| {
             let chosen = self.style.theme.or(self.style.script.theme);
             for theme in Theme::ALL {
                 if ui.add(Button::selectable(Some(theme) == chosen, format!("{theme:?}"))).clicked()
@@ -249,7 +249,7 @@ impl ExportForm {
 
     fn show_size(&mut self, ui: &mut Ui) {
         let resolution = self.resolution_index();
-        row(ui, if resolution.is_some() { "Pixels" } else { "Cell size" }, |ui| {
+        row(ui, if resolution.is_some() { "Pixels" } else { "Cell size" }, &mut |ui| {
             if let Some(index) = resolution {
                 for (side, prefix) in self.resolutions[index].iter_mut().zip(["", "× "]) {
                     ui.add(DragValue::new(side).range(1..=MAX_SIDE_PIXELS).prefix(prefix));
@@ -268,11 +268,11 @@ impl ExportForm {
     }
 
     fn show_timing(&mut self, ui: &mut Ui, format: FilmFormat) {
-        row(ui, "Length", |ui| {
+        row(ui, "Length", &mut |ui| {
             ui.add(DragValue::new(&mut self.generations).range(1..=u64::MAX));
             ui.label("generations from here");
         });
-        row(ui, "Frames", |ui| {
+        row(ui, "Frames", &mut |ui| {
             if self.subject != Subject::Script {
                 ui.add(
                     DragValue::new(&mut self.generations_per_frame)

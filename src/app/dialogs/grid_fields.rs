@@ -34,10 +34,10 @@ impl GridFields {
 
     /// Shows the fields as rows of the enclosing form.
     pub fn show(&mut self, ui: &mut Ui) {
-        row(ui, "Size", |ui| {
+        row(ui, "Size", &mut |ui| {
             _ = ui.add(TextEdit::singleline(&mut self.size).hint_text("N or WxH"))
         });
-        row(ui, "", |ui| {
+        row(ui, "", &mut |ui| {
             for (name, side) in PRESETS {
                 if ui.button(name).clicked() {
                     self.size = format!("{side}x{side}");
@@ -48,7 +48,7 @@ impl GridFields {
             }
         });
         for (label, edges) in [("Edge", Edge::HANDLED_BY_KERNELS), ("", TWISTED)] {
-            row(ui, label, |ui| {
+            row(ui, label, &mut |ui| {
                 for edge in edges {
                     ui.radio_value(&mut self.edge, edge, edge.to_string());
                 }

@@ -30,7 +30,7 @@ pub use new_board::NewBoard;
 pub use notes::NotesForm;
 pub use part::PartForm;
 pub use path::{PathForm, typed_path};
-pub use widgets::RuleField;
+pub use widgets::{RuleField, select_whole_text};
 use widgets::{choices, confirm_or_cancel, form, heading_and_field, rule_menu};
 
 pub enum Dialog {
@@ -96,7 +96,7 @@ impl Dialog {
                 confirm_or_cancel(ui, "Change", field.line().map(UserEdit::Rule), actions)
             }
             Self::Grid(fields) => {
-                form(ui, "Change the board", |ui| fields.show(ui));
+                form(ui, "Change the board", &mut |ui| fields.show(ui));
                 ui.weak("The cells stay where they are, or are centred if they must be.");
                 let action = fields.entered().map(|(size, edge)| UserEdit::Grid(size, edge));
                 confirm_or_cancel(ui, "Change", action, actions)
@@ -149,7 +149,7 @@ fn show_replace(ui: &mut Ui, path: &Path, purpose: &FilePurpose, actions: &mut A
     ui.label(format!("{} already exists.", wording::file(path)));
     let [replace, go_back] = [FileAction::UsePath, FileAction::AskForPath]
         .map(|action| Some(action(purpose.clone(), path.to_owned()).into()));
-    choices(ui, [("Replace", replace), ("Cancel", go_back)], actions)
+    choices(ui, &[("Replace", replace), ("Cancel", go_back)], actions)
 }
 
 fn show_unsaved(ui: &mut Ui, action: &Action, actions: &mut Actions) -> bool {
@@ -159,7 +159,7 @@ fn show_unsaved(ui: &mut Ui, action: &Action, actions: &mut Actions) -> bool {
     let discard = Action::Confirmed(action.clone().into());
     choices(
         ui,
-        [("Save…", Some(save.into())), ("Discard", Some(discard)), ("Cancel", None)],
+        &[("Save…", Some(save.into())), ("Discard", Some(discard)), ("Cancel", None)],
         actions,
     )
 }
@@ -184,7 +184,7 @@ fn show_start_or_present(
         both.reverse();
     }
     let [likelier, other] = both;
-    choices(ui, [likelier, other, ("Cancel", None)], actions)
+    choices(ui, &[likelier, other, ("Cancel", None)], actions)
 }
 
 /// Parses a generation such as `1e6`, or one relative to the `current` generation such as `+100`.

@@ -30,13 +30,13 @@ impl NewBoard {
 
     /// Shows the fields, and returns the board that they describe or why it cannot be made.
     pub fn show(&mut self, ui: &mut Ui, engine: &Engine) -> Result<Setup> {
-        form(ui, "New board", |ui| self.show_fields(ui, engine));
+        form(ui, "New board", &mut |ui| self.show_fields(ui, engine));
         self.setup(engine)
     }
 
     fn show_fields(&mut self, ui: &mut Ui, engine: &Engine) {
         self.grid.show(ui);
-        row(ui, "Rule", |ui| {
+        row(ui, "Rule", &mut |ui| {
             ui.add(TextEdit::singleline(&mut self.rule.text).desired_width(140.0));
             rule_menu(ui, &mut self.rule.text);
             if let Ok(RuleLine { grid: Some(grid), .. }) = self.rule.line() {
@@ -44,12 +44,12 @@ impl NewBoard {
                 self.grid = GridFields::of(size, edge);
             }
         });
-        row(ui, "Cells", |ui| {
+        row(ui, "Cells", &mut |ui| {
             ui.radio_value(&mut self.has_soup, false, "empty");
             ui.radio_value(&mut self.has_soup, true, "soup");
         });
         if self.has_soup {
-            row(ui, "Density", |ui| {
+            row(ui, "Density", &mut |ui| {
                 ui.add(Slider::new(&mut self.soup.density, 0.0..=1.0));
                 ui.add(DragValue::new(&mut self.soup.seed).prefix("seed "));
             });
@@ -64,7 +64,7 @@ impl NewBoard {
             } else {
                 format!("only where alive; {full} if full")
             };
-            row(ui, "Memory", |ui| _ = ui.label(text));
+            row(ui, "Memory", &mut |ui| _ = ui.label(&text));
         }
     }
 

@@ -54,5 +54,5 @@ pub fn show_delete(ui: &mut Ui, path: &Path, actions: &mut Actions) -> bool {
     ui.heading("Delete the part?");
     ui.label(format!("{} cannot be brought back.", path.file_stem().unwrap_or_default().display()));
     let delete = FileAction::DeletePart(path.to_owned());
-    choices(ui, [("Delete it", Some(delete.into())), ("Cancel", None)], actions)
+    choices(ui, &[("Delete it", Some(delete.into())), ("Cancel", None)], actions)
 }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditOutput;
 use egui::{Button, ComboBox, Event, Key, ScrollArea, TextEdit, Ui};
 
 use crate::RuleError;
@@ -20,10 +21,14 @@ pub fn heading_and_field(ui: &mut Ui, heading: &str, text: &mut String) {
     let mut field = TextEdit::singleline(text).desired_width(f32::INFINITY).show(ui);
     if ui.memory(|memory| memory.focused().is_none()) && !field.response.lost_focus() {
         field.response.request_focus();
-        let whole_text = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-        field.state.cursor.set_char_range(Some(whole_text));
-        field.state.store(ui.ctx(), field.response.id);
+        select_whole_text(ui, &mut field, text);
     }
+}
+
+pub fn select_whole_text(ui: &Ui, field: &mut TextEditOutput, text: &str) {
+    let whole_text = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    field.state.cursor.set_char_range(Some(whole_text));
+    field.state.clone().store(ui.ctx(), field.response.id);
 }
 
 /// The text of a rule that the user is typing. It is parsed only when it changes, because reading a
@@ -66,19 +71,16 @@ pub fn is_enter_pressed(ui: &Ui) -> bool {
 
 /// Shows a row of buttons, each with a label and the action that it asks for, if any. Enter chooses
 /// the first button. Returns whether a button was chosen.
-pub fn choices<const N: usize>(
-    ui: &mut Ui,
-    choices: [(&str, Option<Action>); N],
-    actions: &mut Actions,
-) -> bool {
+pub fn choices(ui: &mut Ui, choices: &[(&str, Option<Action>)], actions: &mut Actions) -> bool {
     ui.add_space(6.0);
-    let clicks =
-        ui.horizontal_wrapped(|ui| {
-            Vec::from_iter(choices.iter().enumerate().map(|(index, (label, _))| {
-                ui.add(Button::new(*label).selected(index == 0)).clicked()
-            }))
-        });
-    let clicked = clicks.inner.iter().position(|&is_clicked| is_clicked);
+    let mut clicked = None;
+    ui.horizontal_wrapped(|ui| {
+        for (index, (label, _)) in choices.iter().enumerate() {
+            if ui.add(Button::new(*label).selected(index == 0)).clicked() {
+                clicked = Some(index);
+            }
+        }
+    });
     let chosen = clicked.or(is_enter_pressed(ui).then_some(0));
     actions.0.extend(chosen.and_then(|index| choices[index].1.clone()));
     chosen.is_some()
@@ -93,8 +95,18 @@ pub fn confirm_or_cancel(
     entered: Result<impl Into<Action>, impl Display>,
     actions: &mut Actions,
 ) -> bool {
+    show_confirm_and_cancel(ui, verb, entered.map(Into::into).map_err(|it| it.to_string()), actions)
+}
+
+/// The body of `confirm_or_cancel`. It is not generic, so that it is compiled only once.
+fn show_confirm_and_cancel(
+    ui: &mut Ui,
+    verb: &str,
+    entered: Result<Action, String>,
+    actions: &mut Actions,
+) -> bool {
     if let Err(reason) = &entered {
-        ui.colored_label(ui.visuals().warn_fg_color, reason.to_string());
+        ui.colored_label(ui.visuals().warn_fg_color, reason);
     }
     ui.add_space(6.0);
     let buttons = ui.horizontal(|ui| {
@@ -114,7 +126,7 @@ pub fn confirm_or_cancel(
 
 /// Shows a heading and labelled rows, which `rows` adds with [`row`]. In a small window, a row's
 /// controls wrap and the rows scroll.
-pub fn form(ui: &mut Ui, heading: &str, rows: impl FnOnce(&mut Ui)) {
+pub fn form(ui: &mut Ui, heading: &str, rows: &mut dyn FnMut(&mut Ui)) {
     ui.heading(heading);
     let room = ui.ctx().content_rect().height() - 160.0;
     ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
@@ -123,7 +135,7 @@ pub fn form(ui: &mut Ui, heading: &str, rows: impl FnOnce(&mut Ui)) {
     });
 }
 
-pub fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
+pub fn row(ui: &mut Ui, label: &str, contents: &mut dyn FnMut(&mut Ui)) {
     ui.horizontal_top(|ui| {
         ui.horizontal(|ui| {
             ui.set_min_width(LABEL_WIDTH);

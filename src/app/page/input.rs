@@ -48,7 +48,8 @@ enum PageEvent {
     },
     Touch {
         id: u64,
-        phase: Phase,
+        #[serde(with = "Phase")]
+        phase: TouchPhase,
         at: [f32; 2],
     },
     Key {
@@ -78,8 +79,9 @@ enum PageEvent {
     },
 }
 
+/// Tells serde how to read egui's `TouchPhase`.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(remote = "TouchPhase", rename_all = "camelCase")]
 enum Phase {
     Start,
     Move,
@@ -162,12 +164,7 @@ impl PageInput {
             PageEvent::Touch { id, phase, at } => Event::Touch {
                 device_id: egui::TouchDeviceId(0),
                 id: id.into(),
-                phase: match phase {
-                    Phase::Start => TouchPhase::Start,
-                    Phase::Move => TouchPhase::Move,
-                    Phase::End => TouchPhase::End,
-                    Phase::Cancel => TouchPhase::Cancel,
-                },
+                phase,
                 pos: at.into(),
                 force: None,
             },

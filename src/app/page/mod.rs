@@ -74,7 +74,8 @@ pub fn show(viewer: u32, options: String) -> Result<(), String> {
 }
 
 /// Whether a viewer has a use for the key that the browser calls `name`. The page leaves every
-/// other key to the browser. This never waits, so it needs no turn.
+/// other key to the browser. This never waits or takes a lock, so it can run outside
+/// `scheduler::as_thread`.
 #[wasm_bindgen(js_name = usesKey)]
 pub fn uses_key(is_embedded: bool, name: &str, alt: bool, shift: bool, command: bool) -> bool {
     let Some(key) = egui::Key::from_name(name) else { return false };

@@ -91,7 +91,7 @@ impl Screen {
     }
 }
 
-/// Adds what a browser tells of its adapter, and wgpu does not pass on.
+/// Fills in the adapter's name, vendor and type, which wgpu leaves blank in a browser.
 fn complete(info: &mut wgpu::AdapterInfo) {
     info.name = scheduler::wait_for(&adapter_name()).as_string().unwrap_or_default();
     info.vendor = match info.name.split(' ').next() {
@@ -100,7 +100,7 @@ fn complete(info: &mut wgpu::AdapterInfo) {
         _ => 0,
     };
     if !adapter::is_software(info) {
-        // A browser does not say which it is, but nearly all of NVIDIA's are cards.
+        // A browser does not say whether a GPU is discrete, but nearly all of NVIDIA's are.
         info.device_type = match info.vendor {
             adapter::NVIDIA => wgpu::DeviceType::DiscreteGpu,
             _ => wgpu::DeviceType::IntegratedGpu,

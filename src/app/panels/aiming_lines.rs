@@ -59,8 +59,7 @@ fn draw_arrowheads(painter: &Painter, [start, end]: [Pos2; 2], colour: Color32) 
 /// The ends, in the window, of the part of `path` that is in view.
 fn visible_part(path: &ShipPath, view: &View) -> Option<[Pos2; 2]> {
     let camera = &view.camera;
-    let (corner, offset) = (camera.pixel_of(path.cell), camera.pixels_spanned_by(path.offset));
-    let start = [0, 1].map(|axis| corner[axis] + offset[axis]);
+    let start = camera.pixel_near(path.cell, path.offset);
     let step = camera.pixels_spanned_by([path.direction.0 as f64, path.direction.1 as f64]);
     let (mut first, mut last) = (0f64, path.length);
     for axis in 0..2 {

@@ -120,9 +120,8 @@ fn show_paste_controls(ui: &mut Ui, paste: &Paste, state: &State, actions: &mut 
         ui.label("Click to place, or nudge with Alt+arrows and press Enter");
         for mode in PasteMode::ALL {
             let choice = ui.selectable_label(mode == state.editor.paste_mode, format!("{mode:?}"));
-            if choice.on_hover_text("What becomes of the cells beneath (M)").clicked() {
-                actions.push(EditAction::PasteAs(mode));
-            }
+            let choice = choice.on_hover_text("What becomes of the cells beneath (M)");
+            actions.on_click(choice, EditAction::PasteAs(mode));
         }
     });
     ui.horizontal_wrapped(|ui| {

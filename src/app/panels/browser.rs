@@ -11,6 +11,7 @@ use crate::app::action::{Actions, EditAction, FileAction};
 use crate::app::dialogs::typed_path;
 use crate::app::folder::Folder;
 use crate::app::state::State;
+use crate::platform::file_names::file_name;
 use crate::platform::files;
 use crate::platform::threads::Task;
 
@@ -25,9 +26,14 @@ struct OpenFolder {
     /// What `State::file_changes` was when the folder was read.
     file_changes: u64,
     listing: io::Result<Arc<Folder>>,
-    /// The text that the subfolders were last searched for, that search, and then its result.
-    searched_text: String,
-    search: Option<Task<Arc<Folder>>>,
+    search: SubfolderSearch,
+}
+
+#[derive(Default)]
+struct SubfolderSearch {
+    text: String,
+    task: Option<Task<Arc<Folder>>>,
+    /// The result, once the task has finished.
     found: Option<Arc<Folder>>,
 }
 
@@ -39,25 +45,15 @@ impl Browser {
         let wanted = preferred.or_else(|| files::absolute(".").ok()).unwrap_or_default();
         self.open.take_if(|it| it.path != wanted || it.file_changes != state.file_changes);
         let open = self.open.get_or_insert_with(|| {
-            let context = ui.ctx().clone();
             self.typed_path = wanted.display().to_string();
-            let wake = move || context.request_repaint();
-            let listing = Folder::read(&wanted, state.settings.finder(&state.rules), wake);
-            let (searched_text, search, found) = Default::default();
-            OpenFolder {
-                path: wanted,
-                file_changes: state.file_changes,
-                listing,
-                searched_text,
-                search,
-                found,
-            }
+            let listing = Folder::read(&wanted, state.rule_folders(), ui.ctx().clone());
+            let search = SubfolderSearch::default();
+            OpenFolder { path: wanted, file_changes: state.file_changes, listing, search }
         });
         ui.horizontal(|ui| {
             let parent = open.path.parent();
-            if ui.add_enabled(parent.is_some(), Button::new("Up")).clicked() {
-                actions.push(FileAction::Browse(parent.unwrap_or(&open.path).to_owned()));
-            }
+            let up = ui.add_enabled(parent.is_some(), Button::new("Up"));
+            actions.on_click(up, FileAction::Browse(parent.unwrap_or(&open.path).to_owned()));
             let field =
                 ui.add(TextEdit::singleline(&mut self.typed_path).desired_width(f32::INFINITY));
             if field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
@@ -71,26 +67,21 @@ impl Browser {
 
 impl OpenFolder {
     fn update_search(&mut self, text: &str, context: &egui::Context, state: &State) {
-        if self.searched_text != text {
-            (self.searched_text, self.found) = (text.to_owned(), None);
+        let search = &mut self.search;
+        if search.text != text {
+            (search.text, search.found) = (text.to_owned(), None);
             let (root, text, context) = (self.path.clone(), text.to_owned(), context.clone());
-            let rules = state.settings.finder(&state.rules);
-            self.search = (!text.is_empty()).then(|| {
+            let rules = state.rule_folders();
+            search.task = (!text.is_empty()).then(|| {
                 Task::start(move |control| {
                     let rank = |path: &Path| {
-                        pattern_row::rank(&text, &name(path), &subfolder(path, &root))
+                        pattern_row::rank(&text, &file_name(path), &subfolder(path, &root))
                     };
-                    Folder::search(
-                        root.clone(),
-                        rank,
-                        rules,
-                        move || context.request_repaint(),
-                        control,
-                    )
+                    Folder::search(root.clone(), rank, rules, context, control)
                 })
             });
         }
-        self.found = Task::take_result_if_finished(&mut self.search).or(self.found.take());
+        search.found = Task::take_result_if_finished(&mut search.task).or(search.found.take());
     }
 
     fn show(&self, ui: &mut Ui, search: &str, state: &State, actions: &mut Actions) {
@@ -101,50 +92,36 @@ impl OpenFolder {
                 return;
             }
         };
-        let matches = |path: &Path| pattern_row::rank(search, &name(path), "").is_some();
+        let matches = |path: &Path| pattern_row::rank(search, &file_name(path), "").is_some();
         let subfolders =
             listing.subfolders.iter().filter(|it| matches(it)).map(|path| (path, None));
         // Until the subfolders have been searched, the matches in this folder are shown.
-        let files = self.found.as_ref().unwrap_or(listing).files.iter();
-        let files = files.filter(|it| self.found.is_some() || matches(&it.0));
+        let files = self.search.found.as_ref().unwrap_or(listing).files.iter();
+        let files = files.filter(|it| self.search.found.is_some() || matches(&it.0));
         let rows =
             Vec::from_iter(subfolders.chain(files.map(|(path, preview)| (path, Some(preview)))));
-        if self.search.is_some() {
+        if self.search.task.is_some() {
             ui.weak("Searching the subfolders…");
             ui.ctx().request_repaint_after_secs(0.05);
-        } else if self.found.as_ref().is_some_and(|it| it.is_incomplete) {
+        } else if self.search.found.as_ref().is_some_and(|it| it.is_incomplete) {
             ui.weak("There was too much to search, so some subfolders are left out");
         } else if rows.is_empty() {
             ui.weak("No pattern here");
         }
-        pattern_row::show_list(ui, &rows, |ui, &(path, preview)| {
-            let Some(preview) = preview else {
-                if pattern_row::show(ui, None, state.appearance.theme, &name(path), "folder")
-                    .clicked()
-                {
-                    actions.push(FileAction::Browse(path.clone()));
-                }
-                return;
-            };
-            let clicks = pattern_row::show_file(
-                ui,
-                &name(path),
-                &subfolder(path, &self.path),
-                preview,
-                "Stamp",
-                state,
-            );
-            if clicks.row {
-                actions.push(FileAction::OpenPath(path.clone()));
-            } else if clicks.button {
-                actions.push(EditAction::PasteFile(path.clone()));
+        pattern_row::show_list(ui, rows.len(), &mut |ui, index| {
+            let (path, preview) = rows[index];
+            let (name, subfolder) = (file_name(path), subfolder(path, &self.path));
+            if let Some(preview) = preview {
+                let [row, stamp] =
+                    pattern_row::show_file(ui, &name, &subfolder, preview, "Stamp", state);
+                actions.on_click(row, FileAction::OpenPath(path.clone()));
+                actions.on_click(stamp, EditAction::PasteFile(path.clone()));
+            } else {
+                let row = pattern_row::show(ui, None, &name, "folder", state);
+                actions.on_click(row, FileAction::Browse(path.clone()));
             }
         });
     }
-}
-
-fn name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// The way from `root` to the folder of the file at `path`, which is empty for a file in `root`.

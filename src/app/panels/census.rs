@@ -1,7 +1,7 @@
 //! The inspector's Objects tab, which lists the result of a census. Each click on a row moves the
 //! view to the next occurrence of that object.
 
-use egui::{ScrollArea, Ui};
+use egui::Ui;
 
 use super::pattern_row;
 use crate::app::action::{Actions, RunAction};
@@ -26,9 +26,7 @@ pub fn show(ui: &mut Ui, list: &CensusList, state: &State, actions: &mut Actions
         }
     });
     let is_reversed = state.inspection.lists_rarest_first;
-    if ui.checkbox(&mut { is_reversed }, "Rarest first").changed() {
-        actions.push(RunAction::ToggleRarestFirst);
-    }
+    actions.checkbox(ui, "Rarest first", is_reversed, RunAction::ToggleRarestFirst);
     ui.horizontal(|ui| {
         let Some((entry, example)) = *visited else {
             ui.weak("Click one to see it");
@@ -43,23 +41,19 @@ pub fn show(ui: &mut Ui, list: &CensusList, state: &State, actions: &mut Actions
         actions.button(ui, "Next", RunAction::VisitExample { entry, example: example + 1 });
         ui.label(format!("{} of {examples}", example + 1));
     });
-    ui.spacing_mut().item_spacing.y = 0.0;
     ui.add_space(4.0);
-    let rows = ScrollArea::vertical().auto_shrink(false);
-    rows.show_rows(ui, pattern_row::HEIGHT, thumbnails.len(), |ui, rows| {
-        for entry in rows.map(|row| if is_reversed { thumbnails.len() - 1 - row } else { row }) {
-            let object = &census.objects[entry];
-            let (name, detail) = if object.apgcode == names::UNRESOLVED {
-                ("still changing", format!("{} cells", numbers::count(object.cells)))
-            } else {
-                (object.name.unwrap_or(&object.apgcode), object.apgcode.clone())
-            };
-            let title = format!("{} × {name}", numbers::count(object.count));
-            let pattern = Some((&thumbnails[entry], state.status.rule));
-            if pattern_row::show(ui, pattern, state.appearance.theme, &title, &detail).clicked() {
-                let example = visited.filter(|it| it.0 == entry).map_or(0, |(_, last)| last + 1);
-                actions.push(RunAction::VisitExample { entry, example });
-            }
-        }
+    pattern_row::show_list(ui, thumbnails.len(), &mut |ui, row| {
+        let entry = if is_reversed { thumbnails.len() - 1 - row } else { row };
+        let object = &census.objects[entry];
+        let (name, detail) = if object.apgcode == names::UNRESOLVED {
+            ("still changing", format!("{} cells", numbers::count(object.cells)))
+        } else {
+            (object.name.unwrap_or(&object.apgcode), object.apgcode.clone())
+        };
+        let title = format!("{} × {name}", numbers::count(object.count));
+        let pattern = Some((&thumbnails[entry], state.status.rule));
+        let row = pattern_row::show(ui, pattern, &title, &detail, state);
+        let example = visited.filter(|it| it.0 == entry).map_or(0, |(_, last)| last + 1);
+        actions.on_click(row, RunAction::VisitExample { entry, example });
     });
 }

@@ -18,9 +18,8 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.with_layout(Layout::right_to_left(Align::Min), |ui| {
         ui.allocate_ui_with_layout([84.0, 0.0].into(), Layout::top_down(Align::Min), |ui| {
             ui.weak("Population");
-            if ui.checkbox(&mut { state.settings.has_log_scale }, "Log scale").changed() {
-                actions.push(ViewAction::ToggleLogScale);
-            }
+            let is_log = state.settings.has_log_scale;
+            actions.checkbox(ui, "Log scale", is_log, ViewAction::ToggleLogScale);
             actions.button(ui, "Export…", FileAction::Choose(FilePurpose::Graph));
         });
         ui.vertical(|ui| plot(ui, state));

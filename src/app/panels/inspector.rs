@@ -20,9 +20,8 @@ pub fn show(ui: &mut Ui, tab: InspectorTab, state: &State, actions: &mut Actions
         ui.spacing_mut().item_spacing.x = 1.0;
         ui.spacing_mut().button_padding.x = 5.0;
         for other_tab in [InspectorTab::Identity, InspectorTab::Objects, InspectorTab::Notes] {
-            if ui.selectable_label(other_tab == tab, format!("{other_tab:?}")).clicked() {
-                actions.push(RunAction::ShowTab(other_tab));
-            }
+            let label = ui.selectable_label(other_tab == tab, format!("{other_tab:?}"));
+            actions.on_click(label, RunAction::ShowTab(other_tab));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             actions.button(ui, "Close", RunAction::CloseInspection)

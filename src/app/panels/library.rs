@@ -3,13 +3,13 @@
 
 use std::mem::discriminant;
 
-use egui::text::{CCursor, CCursorRange};
 use egui::{Align, Key, Layout, ScrollArea, TextEdit, Ui};
 
 use super::browser::Browser;
 use super::own_parts::OwnParts;
 use super::pattern_row;
 use crate::app::action::{Actions, EditAction, ViewAction};
+use crate::app::dialogs::select_whole_text;
 use crate::app::simulation::Command;
 use crate::app::state::State;
 use crate::board::setup::Setup;
@@ -87,14 +87,7 @@ impl Library {
             }
             let is_clicked = |Entry { builtin, cells, rule, .. }: &&Entry| {
                 let Builtin { name, description, .. } = builtin;
-                pattern_row::show(
-                    ui,
-                    Some((cells, *rule)),
-                    state.appearance.theme,
-                    name,
-                    description,
-                )
-                .clicked()
+                pattern_row::show(ui, Some((cells, *rule)), name, description, state).clicked()
             };
             chosen = found.into_iter().filter(is_clicked).last().or(chosen);
         });
@@ -117,9 +110,7 @@ fn search_field(ui: &mut Ui, text: &mut String) -> bool {
     let field = TextEdit::singleline(text).hint_text("Search patterns");
     let mut field = field.desired_width(f32::INFINITY).show(ui);
     if field.response.gained_focus() && !field.response.changed() {
-        let whole_text = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
-        field.state.cursor.set_char_range(Some(whole_text));
-        field.state.store(ui.ctx(), field.response.id);
+        select_whole_text(ui, &mut field, text);
     }
     field.response.lost_focus()
         && ui.input(|input| input.key_pressed(Key::Enter))

@@ -7,6 +7,7 @@ use crate::app::keys::{self, Binding};
 use crate::app::simulation::Command;
 use crate::app::state::State;
 use crate::board::setup::{Setup, Soup};
+use crate::platform::file_names::file_name;
 use crate::platform::files;
 use crate::render::Theme;
 use crate::{Overrides, Size};
@@ -47,23 +48,16 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
 fn item(ui: &mut Ui, binding: Binding, state: &State, actions: &mut Actions) {
     let button = Button::selectable(state.is_switched_on(&binding.action), binding.label)
         .shortcut_text(binding.hints(ui.ctx()).swap_remove(0));
-    if ui.add_enabled(state.is_available(&binding.action), button).clicked() {
-        actions.push(binding.action);
-    }
+    actions.on_click(ui.add_enabled(state.is_available(&binding.action), button), binding.action);
 }
 
 fn recent_files_and_soups(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.add_enabled_ui(!state.settings.recent_files.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for path in &state.settings.recent_files {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
-                if ui
-                    .add_enabled(files::is_file(path), Button::new(name))
-                    .on_hover_text(path.to_string_lossy())
-                    .clicked()
-                {
-                    actions.push(FileAction::OpenPath(path.clone()));
-                }
+                let button = ui.add_enabled(files::is_file(path), Button::new(file_name(path)));
+                let button = button.on_hover_text(path.to_string_lossy());
+                actions.on_click(button, FileAction::OpenPath(path.clone()));
             }
         })
     });
@@ -80,17 +74,14 @@ fn recent_files_and_soups(ui: &mut Ui, state: &State, actions: &mut Actions) {
 }
 
 fn pause_when_periodic_checkbox(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    if ui.checkbox(&mut { state.settings.pauses_when_periodic }, "Pause when periodic").changed() {
-        actions.push(RunAction::TogglePauseWhenPeriodic);
-    }
+    let is_on = state.settings.pauses_when_periodic;
+    actions.checkbox(ui, "Pause when periodic", is_on, RunAction::TogglePauseWhenPeriodic);
 }
 
 fn themes(ui: &mut Ui, state: &State, actions: &mut Actions) {
     for theme in Theme::ALL {
         let detail = if theme.palette().heat.is_some() { "age, trails and activity" } else { "" };
         let button = Button::selectable(theme == state.appearance.theme, format!("{theme:?}"));
-        if ui.add(button.shortcut_text(detail)).clicked() {
-            actions.push(ViewAction::SetTheme(theme));
-        }
+        actions.on_click(ui.add(button.shortcut_text(detail)), ViewAction::SetTheme(theme));
     }
 }

@@ -28,8 +28,7 @@ impl OwnParts {
     ) {
         self.listed.take_if(|(_, file_changes)| *file_changes != state.file_changes);
         let (folder, _) = self.listed.get_or_insert_with(|| {
-            let (context, rules) = (ui.ctx().clone(), state.settings.finder(&state.rules));
-            let read = |path| Folder::read(path, rules, move || context.request_repaint()).ok();
+            let read = |path| Folder::read(path, state.rule_folders(), ui.ctx().clone()).ok();
             (state.parts_folder.as_deref().and_then(read).unwrap_or_default(), state.file_changes)
         });
         let name =
@@ -45,13 +44,12 @@ impl OwnParts {
         if let Some((path, _)) = rows.first().filter(|_| takes_best) {
             actions.push(EditAction::PasteFile(path.clone()));
         }
-        pattern_row::show_list(ui, &rows, |ui, (path, preview)| {
-            let clicks = pattern_row::show_file(ui, &name(path), "", preview, "Delete", state);
-            if clicks.row {
-                actions.push(EditAction::PasteFile(path.clone()));
-            } else if clicks.button {
-                actions.push(FileAction::AskToDeletePart(path.clone()));
-            }
+        pattern_row::show_list(ui, rows.len(), &mut |ui, index| {
+            let (path, preview) = rows[index];
+            let [row, delete] =
+                pattern_row::show_file(ui, &name(path), "", preview, "Delete", state);
+            actions.on_click(row, EditAction::PasteFile(path.clone()));
+            actions.on_click(delete, FileAction::AskToDeletePart(path.clone()));
         });
     }
 }

@@ -7,6 +7,7 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align, Align2, FontId, Layout, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2,
 };
+use itertools::Itertools;
 
 use crate::app::folder::Preview;
 use crate::app::state::State;
@@ -15,7 +16,7 @@ use crate::render;
 use crate::render::Theme;
 use crate::{Cells, Rule};
 
-pub const HEIGHT: f32 = 44.0;
+const HEIGHT: f32 = 44.0;
 const THUMBNAIL_SIDE: f32 = 36.0;
 const MAX_THUMBNAIL_CELL_SIDE: f32 = 6.0;
 
@@ -23,9 +24,9 @@ const MAX_THUMBNAIL_CELL_SIDE: f32 = 6.0;
 pub fn show(
     ui: &mut Ui,
     pattern: Option<(&Cells, Rule)>,
-    theme: Theme,
     title: &str,
     detail: &str,
+    state: &State,
 ) -> Response {
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::CLICK);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, title));
@@ -37,7 +38,9 @@ pub fn show(
         Rect::from_min_size(area.min + vec2(4.0, 4.0), vec2(THUMBNAIL_SIDE, THUMBNAIL_SIDE));
     match pattern {
         _ if !ui.is_rect_visible(thumbnail) => {}
-        Some((cells, rule)) => paint_thumbnail(painter, thumbnail, cells, rule, theme),
+        Some((cells, rule)) => {
+            paint_thumbnail(painter, thumbnail, cells, rule, state.appearance.theme)
+        }
         None => paint_folder(painter, thumbnail),
     }
     let text = thumbnail.right_center() + vec2(8.0, 0.0);
@@ -58,13 +61,8 @@ pub fn show(
     response.on_hover_cursor(egui::CursorIcon::PointingHand)
 }
 
-/// Which part of a file's row was clicked.
-pub struct Clicks {
-    pub row: bool,
-    pub button: bool,
-}
-
-/// Shows the row of a file that is in `subfolder`, with a small button at its right.
+/// Shows the row of a file that is in `subfolder`, with a small button at its right. Returns the
+/// responses of the row and of the button.
 pub fn show_file(
     ui: &mut Ui,
     title: &str,
@@ -72,7 +70,7 @@ pub fn show_file(
     preview: &OnceLock<Preview>,
     button: &str,
     state: &State,
-) -> Clicks {
+) -> [Response; 2] {
     let blank = Preview::default();
     let Preview { cells, rule, detail } = preview.get().unwrap_or(&blank);
     let detail = if subfolder.is_empty() { detail } else { &format!("{subfolder}: {detail}") };
@@ -81,21 +79,17 @@ pub fn show_file(
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (2.0, 4.0);
         // The scroll bar lies over this space.
         ui.add_space(ui.spacing().scroll.bar_width);
-        let button = ui.small_button(button).clicked();
-        Clicks {
-            row: show(ui, Some((cells, *rule)), state.appearance.theme, title, detail).clicked(),
-            button,
-        }
+        let button = ui.small_button(button);
+        [show(ui, Some((cells, *rule)), title, detail, state), button]
     };
     ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), contents).inner
 }
 
-/// Shows a list that scrolls, and calls `show_row` for each of the `rows` that is in sight.
-pub fn show_list<T>(ui: &mut Ui, rows: &[T], mut show_row: impl FnMut(&mut Ui, &T)) {
+/// Shows a list of `length` rows that scrolls. It calls `show_row` with the index of each row in sight.
+pub fn show_list(ui: &mut Ui, length: usize, show_row: &mut dyn FnMut(&mut Ui, usize)) {
     ui.spacing_mut().item_spacing.y = 0.0;
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, HEIGHT, rows.len(), |ui, visible| {
-        rows[visible].iter().for_each(|row| show_row(ui, row))
-    });
+    let list = ScrollArea::vertical().auto_shrink(false);
+    list.show_rows(ui, HEIGHT, length, |ui, visible| visible.for_each(|index| show_row(ui, index)));
 }
 
 /// Draws a folder icon, because the fonts have no such symbol.
@@ -143,9 +137,7 @@ pub fn search_results<T>(
         let (name, description) = words(&item);
         Some((rank(search, &name, description)?, item))
     };
-    let mut found = Vec::from_iter(all.filter_map(ranked));
-    found.sort_by_key(|&(rank, _)| rank);
-    found.into_iter().map(|(_, item)| item).collect()
+    all.filter_map(ranked).sorted_by_key(|&(rank, _)| rank).map(|(_, item)| item).collect()
 }
 
 /// How well a pattern matches the search, where 0 is best. `None` if some word of the search is in

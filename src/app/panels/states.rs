@@ -31,9 +31,7 @@ pub fn show(ui: &mut Ui, max_height: f32, state: &State, actions: &mut Actions) 
             let row = ui.horizontal(|ui| {
                 ui.add(swatch) | ui.selectable_label(number == state.editor.state, name)
             });
-            if row.inner.clicked() {
-                actions.push(EditAction::DrawIn(number));
-            }
+            actions.on_click(row.inner, EditAction::DrawIn(number));
         }
     });
 }

@@ -118,9 +118,7 @@ fn rule_button(ui: &mut Ui, status: &Status, actions: &mut Actions) {
     let ending = if rule.chars().count() > MAX_RULE_CHARACTERS { "…" } else { "" };
     ui.weak("Rule");
     let button = Button::new(format!("{rule:.MAX_RULE_CHARACTERS$}{ending}")).frame(false);
-    if ui.add(button).on_hover_text("Change the rule (U)").clicked() {
-        actions.push(EditAction::AskForRule);
-    }
+    actions.on_click(ui.add(button).on_hover_text("Change the rule (U)"), EditAction::AskForRule);
     ui.add_space(12.0);
 }
 

@@ -40,14 +40,14 @@ pub fn show(ui: &mut Ui, state: &State, actions: &mut Actions) {
         for (icon, tool) in tools.into_iter().filter(|it| {
             it.1 != Tool::Pick || state.status.rule.states() > 2 || state.editor.tool == Tool::Pick
         }) {
-            button(ui, icon, EditAction::Use(tool), state, actions);
+            button(ui, icon, EditAction::Use(tool).into(), state, actions);
         }
         ui.separator();
         let run = if state.status.is_running { Icon::PAUSE } else { Icon::RUN };
-        button(ui, Icon::RESET, Command::Reset, state, actions);
-        button(ui, Icon::BACK, Command::StepBack, state, actions);
-        button(ui, run, Command::RunOrPause, state, actions);
-        button(ui, Icon::STEP, Command::Step, state, actions);
+        button(ui, Icon::RESET, Command::Reset.into(), state, actions);
+        button(ui, Icon::BACK, Command::StepBack.into(), state, actions);
+        button(ui, run, Command::RunOrPause.into(), state, actions);
+        button(ui, Icon::STEP, Command::Step.into(), state, actions);
         ui.add_space(4.0);
         step_field(ui, state, actions);
         ui.add_space(4.0);
@@ -61,12 +61,12 @@ pub fn show_in_viewer(ui: &mut Ui, state: &State, actions: &mut Actions) {
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let run = if state.status.is_running { Icon::PAUSE } else { Icon::RUN };
-        button(ui, run, Command::RunOrPause, state, actions);
-        button(ui, Icon::STEP, Command::Step, state, actions);
-        button(ui, Icon::RESET, Command::Reset, state, actions);
-        button(ui, Icon::MINUS, ViewAction::ZoomOut, state, actions);
-        button(ui, Icon::PLUS, ViewAction::ZoomIn, state, actions);
-        button(ui, Icon::FIT, ViewAction::Fit, state, actions);
+        button(ui, run, Command::RunOrPause.into(), state, actions);
+        button(ui, Icon::STEP, Command::Step.into(), state, actions);
+        button(ui, Icon::RESET, Command::Reset.into(), state, actions);
+        button(ui, Icon::MINUS, ViewAction::ZoomOut.into(), state, actions);
+        button(ui, Icon::PLUS, ViewAction::ZoomIn.into(), state, actions);
+        button(ui, Icon::FIT, ViewAction::Fit.into(), state, actions);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             actions.button(ui, "Open in full", Command::Share);
             ui.add_space(6.0);
@@ -111,7 +111,7 @@ fn step_field(ui: &mut Ui, state: &State, actions: &mut Actions) {
         .prefix("Step: ");
     if ui.add(field).on_hover_text("Generations in a step. D doubles it, and H halves it").changed()
     {
-        actions.push(RunAction::SetStepSize(StepSize::new(generations)));
+        actions.push(RunAction::SetStepSize(generations));
     }
 }
 
@@ -131,14 +131,7 @@ fn speed_slider(ui: &mut Ui, state: &State, actions: &mut Actions) {
 
 /// Shows an icon button for `action`. Its tooltip, and its name for screen readers, come from the
 /// action's menu item.
-fn button(
-    ui: &mut Ui,
-    icon: Icon,
-    action: impl Into<Action>,
-    state: &State,
-    actions: &mut Actions,
-) {
-    let action = action.into();
+fn button(ui: &mut Ui, icon: Icon, action: Action, state: &State, actions: &mut Actions) {
     let binding = || {
         keys::bindings(state.host).find(|it| it.action == action).expect("every button has a key")
     };
@@ -151,7 +144,5 @@ fn button(
     response.widget_info(|| WidgetInfo::labeled(Role::Button, is_available, binding().label));
     let colour = ui.visuals().text_color().gamma_multiply(if is_available { 1.0 } else { 0.35 });
     icon.paint(ui.painter(), response.rect.center().round(), colour);
-    if response.clicked() {
-        actions.push(action);
-    }
+    actions.on_click(response, action);
 }

@@ -93,7 +93,7 @@ pub enum Command {
     /// From now on, no board runs as it opens. This is for a user who asks for reduced motion.
     #[cfg_attr(
         not(target_family = "wasm"),
-        allow(dead_code, reason = "only a browser tells of that")
+        allow(dead_code, reason = "only a browser asks for reduced motion")
     )]
     OpenBoardsPaused,
     /// Works out what kind of pattern the selection is, as if it were alone on the unbounded board. With

@@ -7,8 +7,8 @@ use super::document::Document;
 use super::messages::SavedPart;
 use crate::board::setup::Setup;
 use crate::platform::control::Control;
-use crate::platform::files;
-use crate::platform::wording;
+use crate::platform::file_names::file_name;
+use crate::platform::{files, wording};
 use crate::{Engine, Error, Notes, Result, invalid};
 
 impl Document {
@@ -57,10 +57,6 @@ impl Document {
         part.save(path, &Notes { name: Some(name.clone()), ..Notes::default() })?;
         Ok(name)
     }
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Adds `extension` to a path that has none. It is an error if that file exists, because the file

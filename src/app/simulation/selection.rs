@@ -67,11 +67,7 @@ impl Selection {
     }
 
     pub fn put_down_in(slot: &mut Option<Self>) {
-        *slot = slot.as_ref().map(Self::put_down);
-    }
-
-    fn put_down(&self) -> Self {
-        Self::of(self.area)
+        *slot = slot.as_ref().map(|it| Self::of(it.area));
     }
 
     /// The selected cells. For a floating selection, the cells that it covers are left out.
@@ -95,8 +91,7 @@ impl Selection {
     ) -> Result<(Self, Option<UndoRecord>)> {
         let Self { area, .. } = *self;
         let (x, y) = self.floating.as_ref().map_or(area.middle(), |it| it.pivot);
-        let in_place =
-            |edit: UserEdit, board: &mut Board| Ok((self.put_down(), edit.apply(board)?));
+        let in_place = |edit: UserEdit, board: &mut Board| Ok((Self::of(area), edit.apply(board)?));
         match edit {
             SelectionEdit::Turn(turn) => {
                 let (cells, area) = turn.apply(&self.cells(board)?, area, (x, y), board.rule())?;
@@ -112,7 +107,7 @@ impl Selection {
                 self.float(next, area, (x, y), board)
             }
             SelectionEdit::Erase if self.is_floating() => {
-                Ok((self.put_down(), self.float(Cells::default(), area, (x, y), board)?.1))
+                Ok((Self::of(area), self.float(Cells::default(), area, (x, y), board)?.1))
             }
             SelectionEdit::Erase => in_place(UserEdit::Erase(area), board),
             SelectionEdit::EraseOutside => in_place(UserEdit::EraseOutside(area), board),

@@ -226,7 +226,8 @@ fn a_folder_is_browsed_with_thumbnails_and_a_click_opens_a_file() {
     window.choose("Up");
     window.wait_for_text("inner");
 
-    let listed = crate::app::folder::Folder::read(&inner, Default::default(), || {}).unwrap();
+    let listed =
+        crate::app::folder::Folder::read(&inner, Default::default(), Default::default()).unwrap();
     window.wait(|_| listed.files.iter().all(|file| file.1.get().is_some()));
     let [bad, wide] = [0, 1].map(|index| listed.files[index].1.get().unwrap());
     assert!(bad.cells.is_empty() && bad.detail.contains("line 1"));

@@ -51,7 +51,7 @@ impl BatchWorkload {
         )?;
         batch.step(2, Updating::default(), &NEVER_STOP)?;
         let populations = batch.populations()?;
-        let rates = Rates::of_runs(fixed, MIN_GENERATIONS, |generations| {
+        let rates = Rates::of_runs(fixed, MIN_GENERATIONS, &mut |generations| {
             batch.step(generations, Updating::default(), &NEVER_STOP)?;
             Ok(f64::from(boards * Self::SIDE * Self::SIDE) * generations as f64)
         })?;

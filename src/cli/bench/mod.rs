@@ -14,7 +14,7 @@ use bytesize::ByteSize;
 use serde_json::json;
 
 use super::console::{self, JsonFlag};
-use super::{interrupt, usage_error};
+use super::usage_error;
 use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::tuning::{self, BoardKind};
 use crate::backend::gpu::{Gpu, GpuSetup, KernelShape, MIN_TILES_OF_LARGE_BOARD, adapter};
@@ -115,7 +115,6 @@ pub fn run(arguments: &BenchOptions) -> Result<()> {
     if arguments.tune && !arguments.rule.is_life_like() {
         return Err(usage_error("--tune needs a two-state rule of range 1"));
     }
-    interrupt::listen()?;
     let mut setup = match Gpu::find(arguments.adapter.as_deref()) {
         Err(Error::NoAdapter(reason)) if arguments.adapter.is_none() && !arguments.tune => {
             log::warn!("{reason}");

@@ -40,11 +40,12 @@ impl SearchRate {
         };
         run(&mut search, CHECKED_SOUPS)?;
         let checked_objects = search.objects();
-        let (soups, seconds, host_seconds) = double_until(MIN_RUN_TIME, CHECKED_SOUPS, |soups| {
-            let before = search.findings.host_seconds;
-            run(&mut search, soups)?;
-            Ok(search.findings.host_seconds - before)
-        })?;
+        let (soups, seconds, host_seconds) =
+            double_until(MIN_RUN_TIME, CHECKED_SOUPS, &mut |soups| {
+                let before = search.findings.host_seconds;
+                run(&mut search, soups)?;
+                Ok(search.findings.host_seconds - before)
+            })?;
         Ok(Self {
             soups_per_second: soups as f64 / seconds,
             host_seconds_per_soup: host_seconds / soups as f64,

@@ -12,6 +12,7 @@ use super::checkpoint_file::CheckpointFile;
 use super::search::{DeviceOptions, SearchJob};
 use super::{console, interrupt, sheet_file, usage_error};
 use crate::cli::board_options::parse_positive_count;
+use crate::platform::file_names::has_extension;
 use crate::platform::numbers;
 use crate::search::checkpoint::SearchCheckpoint;
 use crate::search::collisions::CollisionResults;
@@ -69,29 +70,21 @@ pub fn run(options: &CollideOptions) -> Result<()> {
         bail!("{} has {} collisions already; ask for more", path.display(), collider.collisions());
     }
     let job = SearchJob { file, unit: "collisions", total: Some(total), own: None };
-    job.run(
-        devices,
-        collider.search.cpu_seconds(total),
-        &mut collider.search,
-        |search, performance| {
-            let results = CollisionResults::of(search);
-            let saved = options.output.as_ref().map_or(Ok(()), |path| report::save(path, &results));
-            console::report_all_failures([
-                saved,
-                report::print(&results, performance, options.style),
-            ])
-        },
-    )
+    let cpu_seconds = collider.search.cpu_seconds(total);
+    job.run(devices, cpu_seconds, &mut collider.search, &|search, performance| {
+        let results = CollisionResults::of(search);
+        let saved = options.output.as_ref().map_or(Ok(()), |path| report::save(path, &results));
+        console::report_all_failures([saved, report::print(&results, performance, options.style)])
+    })
 }
 
 impl CollideOptions {
     fn check_output(&self) -> Result<()> {
         let Some(path) = &self.output else { return Ok(()) };
-        if !["rle", "png"].iter().any(|it| sheet_file::has_extension(path, it)) {
+        if !["rle", "png"].iter().any(|it| has_extension(path, it)) {
             return Err(usage_error("the name of --output must end in .rle or .png"));
         }
-        sheet_file::check_writable(path, [&self.checkpoint, &self.target])?;
-        sheet_file::check_writable(path, [&self.find, &None])
+        sheet_file::check_writable(path, &[&self.checkpoint, &self.target, &self.find])
     }
 
     fn settings(&self) -> Result<CollisionSettings> {

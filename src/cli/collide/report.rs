@@ -1,6 +1,6 @@
 //! Prints and saves what `gpulife collide` has found.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::path::Path;
 
 use anyhow::Result;
@@ -12,6 +12,7 @@ use crate::cli::contact_sheet::SheetTile;
 use crate::cli::search::Performance;
 use crate::cli::sheet_file::{self, MAX_FINDS_ON_SHEET};
 use crate::platform::control::NEVER_STOP;
+use crate::platform::file_names::has_extension;
 use crate::platform::numbers;
 use crate::search::collisions::CollisionResults;
 use crate::{Board, Engine, FoundCollision, Identity, Overrides, Pattern};
@@ -72,18 +73,11 @@ pub fn print(results: &CollisionResults, performance: &Performance, style: Style
 }
 
 fn print_csv(results: &CollisionResults) -> Result<()> {
-    let row = |objects: &crate::Outcome, number: String, rle: &str| {
-        console::print_csv([objects.describe(results.rule), number, rle_body(rle)])
-    };
-    let Some(found) = &results.found else {
-        console::print_csv(["objects", "count", "rle"])?;
-        return results
-            .outcomes
-            .iter()
-            .try_for_each(|it| row(&it.objects, it.count.to_string(), &it.rle));
-    };
-    console::print_csv(["objects", "generations", "rle"])?;
-    found.iter().try_for_each(|it| row(&it.objects, it.generations.iter().join(""), &it.rle))
+    let heading = if results.found.is_some() { "generations" } else { "count" };
+    console::print_csv(["objects", heading, "rle"])?;
+    examples(results).try_for_each(|it| {
+        console::print_csv([it.outcome, it.number.iter().join(""), rle_body(it.rle)])
+    })
 }
 
 /// RLE without its header, on one line.
@@ -146,6 +140,8 @@ struct Example<'a> {
     rle: &'a str,
     outcome: String,
     /// When the collision settles, or how many have its outcome.
+    number: Option<u64>,
+    /// The same in words.
     remark: String,
 }
 
@@ -155,6 +151,7 @@ fn examples(results: &CollisionResults) -> Box<dyn Iterator<Item = Example<'_>> 
         return Box::new(results.outcomes.iter().map(|it| Example {
             rle: &it.rle,
             outcome: it.objects.describe(results.rule),
+            number: Some(it.count),
             remark: format!(
                 "{} of {}",
                 numbers::count(it.count),
@@ -165,6 +162,7 @@ fn examples(results: &CollisionResults) -> Box<dyn Iterator<Item = Example<'_>> 
     Box::new(found.iter().map(|FoundCollision { rle, objects, generations, .. }| Example {
         rle,
         outcome: objects.describe(results.rule),
+        number: *generations,
         remark: generations.map_or("never settles".to_owned(), |it| format!("at generation {it}")),
     }))
 }
@@ -193,14 +191,12 @@ pub fn save(path: &Path, results: &CollisionResults) -> Result<()> {
     if examples(results).next().is_none() {
         log::warn!("nothing was found, so {} was not written", path.display());
         Ok(())
-    } else if sheet_file::has_extension(path, "png") {
+    } else if has_extension(path, "png") {
         let tiles = examples(results).take(MAX_FINDS_ON_SHEET).map(|it| it.picture());
         sheet_file::save(path, &tiles.collect::<Result<Vec<_>>>()?)
     } else {
-        sheet_file::save_with(path, |file| {
-            let mut out = BufWriter::new(file);
-            examples(results).try_for_each(|it| writeln!(out, "{}", it.with_comments()))?;
-            Ok(out.flush()?)
+        console::write_file(path, &|file| {
+            Ok(examples(results).try_for_each(|it| writeln!(file, "{}", it.with_comments()))?)
         })
     }
 }

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::canonical_path;
 use crate::pattern::listing;
+use crate::platform::file_names::has_extension;
 
 pub struct Conversion {
     pub input: PathBuf,
@@ -70,7 +71,6 @@ fn input_files_of(argument: &PathBuf, output_folder: &Path) -> Vec<InputFile> {
 
 /// The path without its extension, or without both of `a.rle.gz`.
 fn without_extension(path: &Path) -> PathBuf {
-    let is_gzipped = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("gz"));
     let stem = path.with_extension("");
-    if is_gzipped { stem.with_extension("") } else { stem }
+    if has_extension(path, "gz") { stem.with_extension("") } else { stem }
 }

@@ -42,7 +42,6 @@ pub struct ConvertOptions {
 
 pub fn run(options: &ConvertOptions) -> Result<()> {
     let ConvertOptions { files, to, output, .. } = options;
-    interrupt::listen()?;
     let conversions = layout::plan_conversions(files, output, to);
     ensure!(!conversions.is_empty(), "there are no pattern files in {}", files[0].display());
     fs::create_dir_all(output).with_context(|| cannot_write_message(output))?;

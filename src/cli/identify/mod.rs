@@ -45,7 +45,6 @@ pub struct IdentifyOptions {
 pub fn run(arguments: &IdentifyOptions) -> Result<()> {
     let patterns = Vec::from_iter(arguments.board.pattern.iter().chain(&arguments.more).cloned());
     let is_plain = !arguments.csv && arguments.time_limit.is_none();
-    interrupt::listen()?;
     match &patterns[..] {
         [] if arguments.board.soup.is_none() || !is_plain => {
             Err(usage_error("there is nothing to identify: give a pattern"))

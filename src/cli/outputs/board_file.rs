@@ -27,21 +27,15 @@ pub struct BoardFile<'a> {
 enum BackupPolicy {
     Never,
     Always,
-    /// Only if the existing file is at a later generation than the board.
-    IfLater,
+    /// Only if the file is a snapshot, and is at a later generation than the board.
+    IfLaterSnapshot,
 }
 
 impl<'a> BoardFile<'a> {
     /// The file of `-o`, which is normally overwritten. But a snapshot of a later generation may be
     /// a long run's work, so that is backed up in case `-g` was mistyped.
     pub fn for_output(path: &'a Path) -> Self {
-        let file = Self::new(path, BackupPolicy::Never);
-        let backup = if file.format == Format::Snapshot {
-            BackupPolicy::IfLater
-        } else {
-            BackupPolicy::Never
-        };
-        Self { backup, ..file }
+        Self::new(path, BackupPolicy::IfLaterSnapshot)
     }
 
     /// The file of `--checkpoint`. An existing file is backed up, unless this run was resumed from
@@ -119,13 +113,14 @@ impl<'a> BoardFile<'a> {
             control,
         )?;
         let is_later = |old: Header| old.generation > board.generation();
-        match self.backup {
-            BackupPolicy::Always => draft.commit_with_backup()?,
-            BackupPolicy::IfLater if header_of(self.path).is_some_and(is_later) => {
-                draft.commit_with_backup()?
+        let needs_backup = match self.backup {
+            BackupPolicy::Never => false,
+            BackupPolicy::Always => true,
+            BackupPolicy::IfLaterSnapshot => {
+                self.format == Format::Snapshot && header_of(self.path).is_some_and(is_later)
             }
-            BackupPolicy::IfLater | BackupPolicy::Never => draft.commit()?,
-        }
+        };
+        if needs_backup { draft.commit_with_backup() } else { draft.commit() }?;
         self.backup = BackupPolicy::Never;
         Ok(())
     }

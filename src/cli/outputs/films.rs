@@ -107,8 +107,8 @@ impl<'a> Films<'a> {
     }
 }
 
-/// The generation at which to start the film, if the board is not past it yet. A flight looks at some
-/// frames before its first, so that the first already shows where the board is active.
+/// The generation at which to start the film, if the board is not past it yet. A flight starts a few
+/// frames early and discards them, so that its first real frame already has heat and trails.
 fn warm_up_generation(FilmPlan { style, first_generation, .. }: &FilmPlan) -> u64 {
     let frames = if style.end_view.is_some() { WARM_UP_FRAMES } else { 0 };
     first_generation.saturating_sub(style.generations_per_frame.unwrap_or(1).saturating_mul(frames))

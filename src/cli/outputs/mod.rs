@@ -1,15 +1,14 @@
 //! The files that `gpulife run` writes: saved boards, pictures, films, statistics and checkpoints.
 //!
-//! The run calls `Outputs::write_whatever_is_due` between batches of generations, which writes whatever is due,
-//! and `Outputs::finish` at the end. A file that fails never stops the others from being written, so that a long run's work is
-//! not lost.
+//! The run calls `Outputs::write_whatever_is_due` between batches of generations, and
+//! `Outputs::finish` at the end. A file that fails never stops the others from being written, so
+//! that a long run's work is not lost.
 
 mod board_file;
 mod checkpoint;
 mod films;
 mod options;
 mod picture_options;
-mod plot;
 mod statistics;
 
 use std::io;
@@ -22,7 +21,7 @@ use super::console::{self, cannot_write_message};
 use crate::pattern::Header;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
-use crate::render::populations::MAX_POINTS;
+use crate::render::populations::{MAX_POINTS, Populations};
 use crate::render::{PictureStyle, image};
 use crate::{Board, Error, Format, Notes};
 use board_file::BoardFile;
@@ -30,7 +29,6 @@ use checkpoint::Checkpoint;
 use films::Films;
 use options::OutputKind;
 pub use options::OutputOptions;
-use plot::PlotFile;
 use statistics::StatisticsFile;
 
 /// All the output files of one run.
@@ -40,7 +38,8 @@ pub struct Outputs<'a> {
     picture_style: PictureStyle,
     checkpoint: Option<Checkpoint<'a>>,
     statistics: Option<StatisticsFile<'a>>,
-    plot: Option<PlotFile<'a>>,
+    /// The file of `--stats FILE.svg`, and the points to plot in it.
+    plot: Option<(&'a Path, Populations)>,
     films: Films<'a>,
     /// The number of generations between rows of statistics. With `--every`, the run stops there even
     /// if it has no statistics, since checkpoints are due at the same generations.
@@ -81,9 +80,8 @@ impl<'a> Outputs<'a> {
         let statistics = |path| StatisticsFile::start(path, board, input);
         let checkpoint = options.checkpoint.as_deref().map(checkpoint);
         let statistics = table.map(statistics).transpose()?;
-        let plot = plot.map(|path| {
-            PlotFile::new(path, statistics.iter().flat_map(StatisticsFile::earlier_populations))
-        });
+        let earlier = || statistics.as_ref().map(StatisticsFile::earlier_populations);
+        let plot = plot.map(|path| (path, earlier().unwrap_or_default()));
         Ok(Self {
             checkpoint,
             statistics,
@@ -146,7 +144,7 @@ impl<'a> Outputs<'a> {
         let mut results = vec![self.add_row(board)];
         results.extend(self.other_failures.drain(..).map(Err));
         results.extend(self.statistics.as_mut().map(StatisticsFile::finish));
-        results.extend(self.plot.as_mut().map(PlotFile::save));
+        results.push(self.save_plot());
         results.push(self.save_checkpoint(board));
         let header = self.header(board);
         for path in &self.options.output {
@@ -167,7 +165,7 @@ impl<'a> Outputs<'a> {
     /// Saves the statistics so far. This takes the place of `finish` when the board has been lost.
     pub fn finish_without_board(mut self) -> Result<()> {
         let table = self.statistics.as_mut().map_or(Ok(()), StatisticsFile::finish);
-        table.and(self.plot.as_mut().map_or(Ok(()), PlotFile::save))
+        table.and(self.save_plot())
     }
 
     /// Prints the board as RLE. If that fails, it saves a rescue snapshot in the current folder.
@@ -185,7 +183,9 @@ impl<'a> Outputs<'a> {
         if self.last_row_generation.replace(board.generation()) == Some(board.generation()) {
             return Ok(());
         }
-        self.plot.as_mut().map_or(Ok(()), |plot| plot.add_point(board))?;
+        if let Some((_, points)) = &mut self.plot {
+            points.add(board.generation(), board.overview_without_hash()?.population);
+        }
         self.statistics.as_mut().map_or(Ok(()), |statistics| statistics.add_row(board))
     }
 
@@ -204,6 +204,16 @@ impl<'a> Outputs<'a> {
             log::warn!("checkpoints are saved again");
         }
         self.last_checkpoint_failed = !failures.is_empty();
+    }
+
+    fn save_plot(&self) -> Result<()> {
+        let Some((path, points)) = &self.plot else { return Ok(()) };
+        // If this plot lacks the start of the run, the old file may be the only record of it.
+        let lacks_start = points.0.first().is_none_or(|&(generation, _)| generation > 0);
+        let saved = points.draft_plot(path, false).and_then(|mut draft| {
+            Ok(if lacks_start { draft.commit_with_backup() } else { draft.commit() }?)
+        });
+        saved.with_context(|| cannot_write_message(path))
     }
 
     fn save_checkpoint(&mut self, board: &Board) -> Result<()> {

@@ -10,12 +10,12 @@ use itertools::Itertools;
 use super::board_file::BoardFile;
 use super::picture_options::PictureOptions;
 use crate::cli::board_options::parse_positive_count;
-use crate::cli::console::{JsonFlag, cannot_write_message};
+use crate::cli::console::{self, JsonFlag, cannot_write_message};
 use crate::cli::usage_error;
 use crate::pattern::format;
-use crate::platform::atomic_file::{self, AtomicFile};
+use crate::platform::atomic_file;
+use crate::platform::file_names::has_extension;
 use crate::render::film::FilmFormat;
-use crate::render::populations::Populations;
 use crate::{Board, Format, Notes, PictureStyle};
 
 fn output_help() -> String {
@@ -58,11 +58,11 @@ pub enum OutputKind {
 
 impl OutputKind {
     pub fn of(path: &Path) -> Option<Self> {
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            _ if path == "-" => Some(Self::StandardOutput),
-            Some(extension) if extension == "png" => Some(Self::Png),
-            _ if let Some(format) = FilmFormat::of(path) => Some(Self::Film(format)),
-            _ => Format::of_path(path).ok().map(|(format, _)| Self::Pattern(format)),
+        match FilmFormat::of(path) {
+            Some(format) => Some(Self::Film(format)),
+            None if path == "-" => Some(Self::StandardOutput),
+            None if has_extension(path, "png") => Some(Self::Png),
+            None => Format::of_path(path).ok().map(|(format, _)| Self::Pattern(format)),
         }
     }
 }
@@ -101,7 +101,7 @@ impl OutputOptions {
     }
 
     pub fn uses_standard_output(&self) -> bool {
-        self.paths_of_kind(OutputKind::StandardOutput).next().is_some()
+        self.has_output(OutputKind::StandardOutput)
     }
 
     /// Whether any output saves or shows the cells themselves.
@@ -119,15 +119,13 @@ impl OutputOptions {
             format.check_encoder().with_context(|| cannot_write_message(path))?;
         }
         let files = self.output.iter().chain(&self.stats).chain(&self.checkpoint);
-        files.filter(|path| *path != "-").try_for_each(|path| {
-            AtomicFile::create(path).map(drop).with_context(|| cannot_write_message(path))
-        })
+        files.filter(|path| *path != "-").try_for_each(|path| console::check_can_write(path))
     }
 
     /// The CSV file of `--stats`, and its plot.
     pub(super) fn table_and_plot(&self) -> [Option<&Path>; 2] {
         let paths = || self.stats.iter().map(PathBuf::as_path);
-        [false, true].map(|is_plot| paths().find(|path| Populations::is_plot(path) == is_plot))
+        [false, true].map(|is_plot| paths().find(|path| has_extension(path, "svg") == is_plot))
     }
 
     pub(super) fn films(&self) -> impl Iterator<Item = (&Path, FilmFormat)> {
@@ -135,12 +133,11 @@ impl OutputOptions {
     }
 
     pub fn has_picture(&self) -> bool {
-        self.paths_of_kind(OutputKind::Png).next().is_some() || self.films().next().is_some()
+        self.has_output(OutputKind::Png) || self.films().next().is_some()
     }
 
-    fn paths_of_kind(&self, wanted: OutputKind) -> impl Iterator<Item = &Path> {
-        let is_wanted = move |path: &&Path| OutputKind::of(path) == Some(wanted);
-        self.output.iter().map(PathBuf::as_path).filter(is_wanted)
+    fn has_output(&self, kind: OutputKind) -> bool {
+        self.output.iter().any(|path| OutputKind::of(path) == Some(kind))
     }
 
     /// Describes the first mistake in how the options are combined, if there is one.
@@ -168,14 +165,7 @@ impl OutputOptions {
             Some("picture options need -o FILE.png or -o FILE.gif".to_owned())
         } else if self.pictures.has_any_for_films() && !has_film {
             Some("--end-view and --film-from need -o FILE.gif, .mp4 or .webm".to_owned())
-        } else if self
-            .stats
-            .iter()
-            .map(|path| Populations::is_plot(path))
-            .duplicates()
-            .next()
-            .is_some()
-        {
+        } else if !self.stats.iter().map(|path| has_extension(path, "svg")).all_unique() {
             Some("--stats takes at most one CSV file and one .svg file".to_owned())
         } else if self.stats.iter().map(PathBuf::as_path).any(has_other_use) {
             Some("--stats needs a file of its own, such as growth.csv".to_owned())

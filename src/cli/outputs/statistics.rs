@@ -12,6 +12,7 @@ use crate::board::Overview;
 use crate::cli::console::cannot_write_message;
 use crate::platform::atomic_file::{self, AtomicFile};
 use crate::platform::numbers;
+use crate::render::populations::Populations;
 use crate::{Board, Rect};
 
 const HEADER: &str = "generation,population,x,y,width,height,hash";
@@ -64,11 +65,14 @@ impl<'a> StatisticsFile<'a> {
     }
 
     /// The generation and population in each row that a resumed run has kept.
-    pub fn earlier_populations(&self) -> impl Iterator<Item = (u64, u128)> {
-        lines_of(self.path).skip(1).take(self.kept_rows).filter_map(|row| {
+    pub fn earlier_populations(&self) -> Populations {
+        let points = lines_of(self.path).skip(1).take(self.kept_rows).filter_map(|row| {
             let mut fields = row.split(',');
             Some((fields.next()?.parse().ok()?, fields.next()?.parse().ok()?))
-        })
+        });
+        let mut populations = Populations::default();
+        points.for_each(|(generation, population)| populations.add(generation, population));
+        populations
     }
 
     /// Appends the row for the board's generation. Rows are not buffered, so a failure loses only

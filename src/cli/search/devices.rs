@@ -6,9 +6,8 @@ use clap::ValueEnum;
 use crate::Engine;
 use crate::backend::cpu::simd::SimdLevel;
 use crate::backend::gpu::adapter;
-use crate::cli::engine_options::EngineOptions;
-use crate::cli::engine_options::parse_simd_level;
-use crate::cli::{self, interrupt};
+use crate::cli;
+use crate::cli::engine_options::{EngineOptions, parse_simd_level};
 use crate::platform::control::Control;
 use crate::search::SoupSource;
 use crate::search::findings::Findings;
@@ -55,7 +54,6 @@ impl DeviceOptions {
     /// Checks the options, and joins any MPI job. Only rank 0 returns from this call, so a command
     /// must make it before it touches any file.
     pub fn open(&self) -> Result<Devices<'_>> {
-        interrupt::listen()?;
         let backend = self.backend.to_possible_value().expect("none is hidden");
         let (backend, adapter) = (backend.get_name().to_owned(), self.adapter.clone());
         let engine_options =

@@ -35,7 +35,7 @@ impl SearchJob<'_> {
         devices: Devices,
         cpu_seconds: f64,
         search: &mut Search,
-        report: impl FnOnce(&mut Search, &Performance) -> Result<()>,
+        report: &dyn Fn(&mut Search, &Performance) -> Result<()>,
     ) -> Result<()> {
         let Self { mut file, unit, total, own } = self;
         file.check_writable()?;

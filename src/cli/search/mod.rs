@@ -64,14 +64,14 @@ pub fn run(options: &SearchOptions) -> Result<()> {
     let devices = options.devices.open()?;
     if let Some(path) = &options.output {
         sheet_file::check_name(path)?;
-        sheet_file::check_writable(path, [&options.checkpoint, &options.from])?;
+        sheet_file::check_writable(path, &[&options.checkpoint, &options.from])?;
     }
     let own = options.from.as_deref().map(SoupFile::open).transpose()?;
     let (mut search, own) = options.resumed_or_new_search(own)?;
     let (file, total) = (options.checkpoint_file(), options.soups);
     let job = SearchJob { file, unit: "soups", total, own };
     let cpu_seconds = search.cpu_seconds(options.estimated_soup_count());
-    job.run(devices, cpu_seconds, &mut search, |search, performance| {
+    job.run(devices, cpu_seconds, &mut search, &|search, performance| {
         let draw = |path: &PathBuf| sheet_file::save(path, &sheet::of_rarest_objects(search)?);
         let drawn = options.output.as_ref().map_or(Ok(()), draw);
         console::report_all_failures([

@@ -27,7 +27,7 @@ impl RareFindPrinter {
     /// growth. New still lifes are too common to print.
     pub fn print_new_finds(&mut self, search: &Search) {
         self.progress.set_position(search.soups());
-        // Beside `collide --find`, other objects would look like answers.
+        // Under `collide --find`, the user would mistake these finds for the wanted object.
         if search.soups.collisions.as_ref().is_some_and(|it| it.settings.has_wanted_objects()) {
             return;
         }

@@ -41,8 +41,8 @@ impl SoupFile {
     }
 
     /// The soups from number `first` on. If `rule` is given, a soup that names another rule is an
-    /// error. So is one that names a bounded board, unless such a soup is among those that
-    /// a checkpoint has `done`, since that search runs them in empty space already.
+    /// error. So is a soup that names a bounded board. But if such a soup is among the first `done`,
+    /// which a checkpoint has finished, then the search already ignores boards, and goes on doing so.
     pub fn soups_from(self, first: u64, rule: Option<Rule>, done: u64) -> SoupIterator {
         let numbered = (0u64..).zip(self.patterns);
         let wanted = numbered.filter(move |(number, soup)| *number >= first || soup.is_err());

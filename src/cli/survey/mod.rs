@@ -96,7 +96,6 @@ struct Row {
 }
 
 pub fn run(options: &SurveyOptions) -> Result<()> {
-    interrupt::listen()?;
     let (rules, experiment) = (options.rules()?, options.experiment()?);
     options.check_output(rules.len())?;
     let mut file = CheckpointFile::new(options.checkpoint.as_deref(), "survey");
@@ -113,19 +112,14 @@ pub fn run(options: &SurveyOptions) -> Result<()> {
 
 impl SurveyOptions {
     fn rules(&self) -> Result<Vec<SurveyRule>> {
-        let mut rules: Vec<_> = self
-            .rule
-            .iter()
-            .copied()
-            .map(SurveyRule::of)
-            .collect::<Result<_>>()
-            .map_err(usage_error)?;
+        let named = self.rule.iter().copied().map(SurveyRule::of);
+        let mut rules: Vec<_> = named.collect::<Result<_>>().map_err(usage_error)?;
         if let Some(path) = &self.rule_list {
             rules.extend(rules::read_list(path).with_context(|| path.display().to_string())?);
         }
-        rules.extend(
-            (0..Rule::BS_RULE_COUNT).take_while(|_| self.all_life_like).map(SurveyRule::Numbered),
-        );
+        if self.all_life_like {
+            rules.extend((0..Rule::BS_RULE_COUNT).map(SurveyRule::Numbered));
+        }
         Ok(rules)
     }
 
@@ -148,7 +142,7 @@ impl SurveyOptions {
                 "a contact sheet has at most {MAX_RULES_ON_CONTACT_SHEET} rules, and there are {rules}"
             )));
         }
-        sheet_file::check_writable(path, [&self.checkpoint, &self.rule_list])
+        sheet_file::check_writable(path, &[&self.checkpoint, &self.rule_list])
     }
 
     /// Prints the rows that are `done`, and then runs and prints the remaining rules.

@@ -3,9 +3,15 @@
 
 #[cfg(feature = "workbench")]
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SendError, Sender};
-pub use std::thread::{JoinHandle, sleep, spawn};
+pub use std::thread::{JoinHandle, sleep};
 #[cfg(feature = "workbench")]
 use std::time::Duration;
+
+/// Starts a thread. `work` is boxed, so that the standard library's large generic `spawn` is compiled
+/// only once.
+pub fn spawn(work: impl FnOnce() + Send + 'static) -> JoinHandle<()> {
+    std::thread::spawn(Box::new(work) as Box<dyn FnOnce() + Send>)
+}
 
 /// Lets other threads run in a browser, and does nothing here, where the operating system schedules
 /// them. Long work calls it often, at points where it holds no lock and is not inside a rayon job.

@@ -128,20 +128,14 @@ impl Film {
         let flight = match style.scripted_flight() {
             Some(flight) => Some(flight.clone()),
             None if style.end_view.is_some() || plan.format.is_video() && known_area.is_some() => {
-                Some(streamed::flight_from(
-                    known_area.unwrap_or(in_use),
-                    board,
-                    style,
-                    plan.first_generation,
-                    plan.end(),
-                )?)
+                Some(streamed::flight_from(known_area.unwrap_or(in_use), board, &plan)?)
             }
             None => None,
         };
         let recording = match flight {
-            Some(flight) => Recording::Streamed(
-                StreamedFilm::new(file, plan.format, board, style, flight)?.into(),
-            ),
+            Some(flight) => {
+                Recording::Streamed(StreamedFilm::new(file, &plan, board, flight)?.into())
+            }
             None => {
                 Recording::Spooled(SpooledFilm::new(file, path, board, style, known_area)?.into())
             }
@@ -177,9 +171,7 @@ impl Film {
         }
         match self.recording {
             Recording::Streamed(film) => film.finish(),
-            Recording::Spooled(film) => {
-                film.finish(self.plan.format, board, &self.plan.style, control)
-            }
+            Recording::Spooled(film) => film.finish(&self.plan, board, control),
         }
     }
 

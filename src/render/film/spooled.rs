@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::film_loop::FilmLoop;
 use super::framing::FilmFraming;
-use super::max_side_pixels;
 use super::spool::Spool;
-use super::writer::{FilmFormat, FilmWriter};
+use super::writer::FilmWriter;
+use super::{FilmPlan, max_side_pixels};
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::control::Control;
 use crate::render::flight::Viewpoint;
@@ -55,14 +55,9 @@ impl SpooledFilm {
     }
 
     /// Draws and writes the film. `board` must be as it was for the last frame.
-    pub fn finish(
-        self,
-        format: FilmFormat,
-        board: &Board,
-        style: &PictureStyle,
-        control: Control,
-    ) -> Result<()> {
+    pub fn finish(self, plan: &FilmPlan, board: &Board, control: Control) -> Result<()> {
         let Self { file, view, mut spool } = self;
+        let style = &plan.style;
         let is_scripted = style.view_offset_at(board.generation()) != (0, 0)
             || !style.script.flight.waypoints.is_empty();
         let film_loop = FilmLoop::detect(&spool.frames).filter(|_| !is_scripted);
@@ -89,8 +84,8 @@ impl SpooledFilm {
         // early, at negative indices, and use those frames only to build up the heat.
         let first =
             if film_loop.is_some() && rasteriser.shows_heat() { -heat::FRAMES_TO_FADE } else { 0 };
-        let size = camera.viewport.map(|pixels| pixels as u32);
-        let mut writer = FilmWriter::new(file, format, size, rasteriser, style)?;
+        let size = camera.size();
+        let mut writer = FilmWriter::new(file, plan, size, rasteriser)?;
         for index in first..film_loop.map_or(spool.frames.len() as i64, |it| it.frames_to_write) {
             control.yield_and_check()?;
             let (spooled, later) = match film_loop {
@@ -110,11 +105,8 @@ impl SpooledFilm {
             let counts = frame.merge_counts_from(spooled.frame, &counts, board.rule().planes());
             writer.update_heat(frame, &counts, generations);
             if index >= 0 {
-                let camera = Camera::for_picture(
-                    camera.viewpoint().moved(offset),
-                    size,
-                    camera.is_hexagonal,
-                );
+                let viewpoint = camera.viewpoint().moved(offset);
+                let camera = Camera::for_picture(viewpoint, size, camera.is_hexagonal);
                 writer.add(&camera, frame, &counts, spooled.generation)?;
             }
         }

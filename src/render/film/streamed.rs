@@ -1,6 +1,7 @@
 //! A film whose camera is known from the start, so that each frame goes straight to the encoder.
 
-use super::writer::{FilmFormat, FilmWriter};
+use super::writer::FilmWriter;
+use super::{FilmPlan, max_side_pixels};
 use crate::platform::atomic_file::AtomicFile;
 use crate::render::PictureStyle;
 use crate::render::flight::{Flight, Waypoint};
@@ -24,18 +25,12 @@ pub struct StreamedFilm {
 }
 
 impl StreamedFilm {
-    pub fn new(
-        file: AtomicFile,
-        format: FilmFormat,
-        board: &Board,
-        style: &PictureStyle,
-        flight: Flight,
-    ) -> Result<Self> {
-        let size = style.size_for_flight(&flight);
-        let mut rasteriser = Rasteriser::new(style, board.rule(), true);
+    pub fn new(file: AtomicFile, plan: &FilmPlan, board: &Board, flight: Flight) -> Result<Self> {
+        let size = plan.style.size_for_flight(&flight);
+        let mut rasteriser = Rasteriser::new(&plan.style, board.rule(), true);
         rasteriser.board = Some((board.rect(), board.edge()));
         rasteriser.label_scale = flight.scale_for(size);
-        let writer = FilmWriter::new(file, format, size, rasteriser, style)?;
+        let writer = FilmWriter::new(file, plan, size, rasteriser)?;
         Ok(Self { flight, size, writer, generation: board.generation() })
     }
 
@@ -70,22 +65,12 @@ impl StreamedFilm {
     }
 }
 
-/// The flight from `start` to the style's end view, for a film that runs from `first_generation` to
-/// `last_generation`. With no end view, the camera stays at `start`.
-pub fn flight_from(
-    start: Rect,
-    board: &Board,
-    style: &PictureStyle,
-    first_generation: u64,
-    last_generation: Option<u64>,
-) -> Result<Flight> {
+/// The flight from `start` to the plan's end view. With no end view, the camera stays at `start`.
+pub fn flight_from(start: Rect, board: &Board, plan: &FilmPlan) -> Result<Flight> {
+    let (style, first_generation) = (&plan.style, plan.first_generation);
     let size = style.resolution.unwrap_or_else(|| {
         if style.cell_size.is_some() {
-            return style
-                .shot_of(start, board, super::max_side_pixels(style))
-                .1
-                .viewport
-                .map(|it| it as u32);
+            return style.shot_of(start, board, max_side_pixels(style)).1.size();
         }
         let scale = MAX_FLIGHT_SIDE_PIXELS / start.width.max(start.height) as f64;
         [start.width, start.height]
@@ -96,7 +81,7 @@ pub fn flight_from(
     };
     let mut waypoints = vec![waypoint(start, first_generation)];
     if let Some(end) = style.end_view {
-        let arrival = style.arrival_generation.or(last_generation);
+        let arrival = style.arrival_generation.or(plan.end());
         let arrival = arrival.ok_or_else(|| invalid!("a flight needs a last generation"))?;
         waypoints.push(waypoint(end, arrival.max(first_generation)));
     }

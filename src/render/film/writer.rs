@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use super::DEFAULT_GIF_FRAME_DELAY_MS;
 use super::gif_writer::GifWriter;
+use super::{DEFAULT_GIF_FRAME_DELAY_MS, FilmPlan};
 use crate::Result;
 use crate::platform::atomic_file::AtomicFile;
 use crate::platform::ffmpeg::VideoEncoder;
+use crate::platform::file_names::has_extension;
 use crate::render::PictureStyle;
 use crate::render::colour_table::ColourTable;
 use crate::render::frame::Frame;
@@ -27,8 +28,7 @@ impl FilmFormat {
     pub const ALL: [Self; 3] = [Self::Gif, Self::Mp4, Self::Webm];
 
     pub fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
-        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
+        Self::ALL.into_iter().find(|format| has_extension(path, format.extension()))
     }
 
     pub fn extension(self) -> &'static str {
@@ -71,10 +71,9 @@ enum Encoder {
 impl FilmWriter {
     pub fn new(
         file: AtomicFile,
-        format: FilmFormat,
+        FilmPlan { format, style, .. }: &FilmPlan,
         size: [u32; 2],
         mut rasteriser: Rasteriser,
-        style: &PictureStyle,
     ) -> Result<Self> {
         rasteriser.has_crisp_blocks = !format.is_video();
         let seconds = format.seconds_per_frame(style);

@@ -67,6 +67,11 @@ impl Camera {
         (self.zoom, self.is_smooth) = (zoom, true);
     }
 
+    /// The width and height of the viewport, in whole pixels.
+    pub fn size(&self) -> [u32; 2] {
+        self.viewport.map(|pixels| pixels as u32)
+    }
+
     pub fn viewpoint(&self) -> Viewpoint {
         Viewpoint { cell: self.anchor, offset: self.centre, zoom: self.pixels_per_cell() }
     }
@@ -82,7 +87,7 @@ impl Camera {
 
     /// Where the top-left corner of a cell is.
     pub fn pixel_of(&self, cell: Point) -> Pixel {
-        self.pixel_from_anchor(self.distance_from_anchor(cell))
+        self.pixel_near(cell, [0.0; 2])
     }
 
     /// Where a point of the board is. The middle of cell (0, 0) is (0.5, 0.5).
@@ -93,17 +98,12 @@ impl Camera {
     /// Where the point is that lies `offset` cells from the top-left corner of `cell`.
     pub fn pixel_near(&self, cell: Point, offset: [f64; 2]) -> Pixel {
         let [x, y] = self.distance_from_anchor(cell);
-        self.pixel_from_anchor([x + offset[0], y + offset[1]])
+        let place = self.screen_position_of([x + offset[0], y + offset[1]]);
+        [0, 1].map(|axis| self.origin(axis) + place[axis] * self.pixels_per_cell())
     }
 
     fn distance_from_anchor(&self, (x, y): Point) -> [f64; 2] {
         [x.saturating_sub(self.anchor.0) as f64, y.saturating_sub(self.anchor.1) as f64]
-    }
-
-    fn pixel_from_anchor(&self, point: [f64; 2]) -> Pixel {
-        [0, 1].map(|axis| {
-            self.origin(axis) + self.screen_position_of(point)[axis] * self.pixels_per_cell()
-        })
     }
 
     /// Converts a distance along the board's axes, in cells, to a distance on the screen.

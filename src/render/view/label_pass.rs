@@ -30,7 +30,7 @@ impl LabelPass {
         camera: &Camera,
         generation: u64,
     ) -> Result<wgpu::TextureView> {
-        let size = camera.viewport.map(|pixels| pixels as u32);
+        let size = camera.size();
         let (mut pixels, width) = (vec![NO_LABEL; (size[0] * size[1]) as usize], size[0] as usize);
         rasteriser.draw_labels(Canvas { pixels: &mut pixels, width }, camera, 0, generation);
         let texels = Vec::from_iter(pixels.into_iter().map(|colour| colour as f32));

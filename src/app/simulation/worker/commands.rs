@@ -14,10 +14,10 @@ use crate::app::simulation::recovery::{self, LockedFolder};
 use crate::app::simulation::{Command, Event, Export, RuleChoice, SelectionEdit, UserEdit};
 use crate::platform::clock::Instant;
 use crate::platform::control::Control;
+use crate::platform::file_names::has_extension;
 use crate::platform::threads::Task;
 use crate::platform::wording;
 use crate::render::image;
-use crate::render::populations::Populations;
 use crate::{Engine, Result, invalid};
 
 impl SimulationWorker {
@@ -129,7 +129,7 @@ impl SimulationWorker {
             Command::ExportGraph { path, is_log_scale } => {
                 let path = with_default_extension(path, "csv")?;
                 let populations = self.reporter.populations(document);
-                let saved = match Populations::is_plot(&path) {
+                let saved = match has_extension(&path, "svg") {
                     true => populations
                         .draft_plot(&path, is_log_scale)
                         .and_then(|mut it| Ok(it.commit()?)),
@@ -247,7 +247,7 @@ impl SimulationWorker {
     fn export(&mut self, path: PathBuf, export: Export) -> Result<()> {
         let (board, extension) = (&self.document.board, export.extension());
         let path = with_default_extension(path, extension)?;
-        if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
+        if !has_extension(&path, extension) {
             return Err(invalid!("{}: the name must end in .{extension}", wording::file(&path)));
         }
         match export.film_plan(board.generation()) {

@@ -199,12 +199,12 @@ impl SimulationWorker {
             return Ok(());
         }
         let is_playing = self.run_state.is_running && self.run_state.target.is_none();
-        let (loop_end, control) = (self.document.loop_end(), self.document.script.stop_generation);
+        let (loop_end, stop) = (self.document.loop_end(), self.document.script.stop_generation);
         let before = self.document.board.generation();
         let waypoint = self.document.script.flight.next_after(before).map(|it| it.generation);
         let is_playing = is_playing && !self.waits_for_scripted_pause();
         let next_stop =
-            loop_end.into_iter().chain(control).chain(waypoint).filter(|&at| at > before).min();
+            loop_end.into_iter().chain(stop).chain(waypoint).filter(|&at| at > before).min();
         let max_generations = match self.run_state.target {
             _ if self.document.is_drawing() => 0,
             Some(target) => target.saturating_sub(before),
@@ -230,7 +230,7 @@ impl SimulationWorker {
             let has_repeated = advanced?;
             self.run_state.is_running &= !(has_repeated && self.pauses_when_periodic);
             let reached = Some(before + generations).filter(|_| is_playing && generations > 0);
-            if reached.is_some() && reached == control {
+            if reached.is_some() && reached == stop {
                 self.pause();
             } else if reached.is_some() && reached == loop_end {
                 let start = self.document.start().map(|start| start.generation);
