@@ -113,7 +113,7 @@ impl GpuBatch {
         // This buffer is held only while the parts are allocated, so that they leave room for uploads
         // and read-backs.
         let _headroom = staging.as_ref().map(|_| buffer()).transpose()?;
-        let stream = Stream::new(gpu.clone(), setup.checked)?;
+        let stream = Stream::new(gpu.clone())?;
         let mut batch = Self {
             setup: setup.clone(),
             stream,

@@ -4,6 +4,7 @@
 //! dispatch. The storage buffers that are read come next, and then those that are written.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use parking_lot::Mutex;
 
@@ -22,7 +23,10 @@ pub struct ComputeKernel {
 
 #[derive(Default)]
 pub struct Kernels {
-    compiled: Mutex<HashMap<(Shader, bool), ComputeKernel>>,
+    compiled: Mutex<HashMap<Shader, ComputeKernel>>,
+    /// Whether kernels keep wgpu's run-time checks on indices and loops, which cost most of their
+    /// speed. Only a test sets it, before any kernel is compiled.
+    pub keeps_checks: AtomicBool,
     /// Lets a test simulate a faulty driver, by replacing the first piece of WGSL with the second.
     #[cfg(test)]
     pub miscompilation: std::sync::OnceLock<(&'static str, &'static str)>,
@@ -31,15 +35,14 @@ pub struct Kernels {
 impl Kernels {
     #[cfg(test)]
     pub fn shaders(&self) -> Vec<Shader> {
-        self.compiled.lock().keys().map(|&(shader, _)| shader).collect()
+        self.compiled.lock().keys().copied().collect()
     }
 
-    /// Returns the kernel for `shader`, and compiles it if it is new. `checked` keeps wgpu's
-    /// run-time checks on indices and loops.
-    pub fn get(&self, device: &wgpu::Device, shader: Shader, checked: bool) -> ComputeKernel {
+    /// Returns the kernel for `shader`, and compiles it if it is new.
+    pub fn get(&self, device: &wgpu::Device, shader: Shader) -> ComputeKernel {
         let mut kernels = self.compiled.lock();
         if kernels.len() > MAX_CACHED_KERNELS {
-            kernels.retain(|(shader, _), _| {
+            kernels.retain(|shader, _| {
                 !matches!(
                     shader,
                     Shader::Step(_)
@@ -58,9 +61,9 @@ impl Kernels {
                 Some((right, wrong)) => source.replace(right, wrong),
                 None => source,
             };
-            compile(device, shader, source, checked)
+            compile(device, shader, source, self.keeps_checks.load(Ordering::Relaxed))
         };
-        kernels.entry((shader, checked)).or_insert_with(compiled).clone()
+        kernels.entry(shader).or_insert_with(compiled).clone()
     }
 }
 

@@ -106,7 +106,7 @@ impl GpuBackend {
             is_on_trial: false,
             time_before_optimising: time_before_optimising(&setup, rule),
             banks: setup.banks_for(rule),
-            stream: Stream::new(setup.gpu.clone(), setup.checked)?.into(),
+            stream: Stream::new(setup.gpu.clone())?.into(),
             jobs: JobLists::default(),
             setup,
         })
@@ -202,8 +202,7 @@ impl Backend for GpuBackend {
     fn set_jobs(&mut self, jobs: Vec<Job>) -> Result<()> {
         // The old lists are dropped first, so that their memory is free for the new ones.
         self.jobs = JobLists::default();
-        let lists = JobLists::upload(jobs, &self.banks, &mut self.stream())?;
-        self.jobs = lists;
+        self.jobs = JobLists::upload(jobs, &self.banks, self.stream.get_mut())?;
         if !self.has_stepped {
             self.shape = self.setup.first_shape(self.rule, self.jobs.count.into());
         }
@@ -216,8 +215,7 @@ impl Backend for GpuBackend {
     }
 
     fn needs_kernel(&self) -> bool {
-        let is_new =
-            |shader, rule| !self.setup.gpu.trials.has_run((shader, rule, self.setup.checked));
+        let is_new = |shader, rule| self.setup.gpu.trials.result(shader, rule).is_none();
         is_new(self.step_shader(), self.rule)
             || self.has_ghosts() && is_new(Shader::Ghosts, Rule::default())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::banks::Banks;
 use super::kernel_shape::MAX_QUICKLY_COMPILED_ROWS;
 use super::tuning::{self, BoardKind};
-use super::{Gpu, KernelShape};
+use super::{Gpu, KernelShape, adapter};
 use crate::Rule;
 use crate::platform::clock::Duration;
 
@@ -23,8 +23,6 @@ pub struct GpuSetup {
     pub profile: Profile,
     /// The number of tiles in one pair of storage buffers. `banks.rs` explains banks.
     pub tiles_per_bank: u32,
-    /// Whether shaders keep wgpu's run-time checks, which cost most of their speed.
-    pub checked: bool,
     /// Whether a small board may start with the first circuits found for its rule, and optimise
     /// them only if the run goes on.
     pub defers_optimising: bool,
@@ -63,23 +61,20 @@ pub struct Profile {
 impl Profile {
     pub const HARDWARE: Self = Self { skips_branches: true, reach: 192, plans_ahead: true };
     pub const SOFTWARE: Self = Self { skips_branches: false, reach: 64, plans_ahead: false };
-
-    fn default_for(gpu: &Gpu) -> Self {
-        match gpu.info.device_type {
-            wgpu::DeviceType::Cpu => Self::SOFTWARE,
-            _ => Self::HARDWARE,
-        }
-    }
 }
 
 impl GpuSetup {
     pub fn new(gpu: Arc<Gpu>) -> Self {
+        let tuned = tuning::record(&gpu).default_shape(&gpu);
         Self {
-            shape: tuning::recall_default(&gpu).unwrap_or_else(|| KernelShape::default_for(&gpu)),
+            shape: tuned.unwrap_or_else(|| KernelShape::default_for(&gpu)),
             shape_choice: ShapeChoice::Tuned { after: Duration::from_secs(1) },
-            profile: Profile::default_for(&gpu),
+            profile: if adapter::is_software(&gpu.info) {
+                Profile::SOFTWARE
+            } else {
+                Profile::HARDWARE
+            },
             tiles_per_bank: Banks::largest(&gpu, 1),
-            checked: false,
             defers_optimising: true,
             handles_any_job: false,
             gpu,
@@ -121,6 +116,7 @@ impl GpuSetup {
             }
             _ => self.shape,
         };
-        tuning::recall(&self.gpu, BoardKind::new(rule, tiles)).unwrap_or(unmeasured)
+        let kind = BoardKind::new(rule, tiles);
+        tuning::record(&self.gpu).fastest(&self.gpu, kind).unwrap_or(unmeasured)
     }
 }

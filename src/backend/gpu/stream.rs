@@ -50,7 +50,6 @@ struct InFlight {
 
 pub struct Stream {
     gpu: Arc<Gpu>,
-    checked: bool,
     pub pace: Pace,
     uniforms: wgpu::Buffer,
     /// The dispatches for the next submission, each with its number of workgroups.
@@ -66,14 +65,13 @@ pub struct Stream {
 }
 
 impl Stream {
-    pub fn new(gpu: Arc<Gpu>, checked: bool) -> Result<Self> {
+    pub fn new(gpu: Arc<Gpu>) -> Result<Self> {
         let uniform_size = ((MAX_DISPATCHES + 1) * UNIFORM_STRIDE) as u64;
         let uniform_usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
         Ok(Self {
             uniforms: gpu.buffer("uniforms", uniform_size, uniform_usage)?,
             receipts: gpu.buffer("receipts", RECEIPT_BYTES, STORAGE)?,
             gpu,
-            checked,
             pace: Pace::default(),
             dispatches: Vec::new(),
             uniform_bytes: Vec::new(),
@@ -93,7 +91,7 @@ impl Stream {
     }
 
     pub fn bind(&self, shader: Shader, storage: &[&wgpu::Buffer]) -> BoundKernel {
-        let kernel = self.gpu.kernels.get(&self.gpu.device, shader, self.checked);
+        let kernel = self.gpu.kernels.get(&self.gpu.device, shader);
         let uniform = self.uniforms.slice(..UNIFORM_STRIDE as u64);
         let uniform = uniform.try_into().expect("the slice is not empty");
         let storage = storage.iter().map(|buffer| buffer.as_entire_binding());

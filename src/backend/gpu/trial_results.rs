@@ -10,8 +10,8 @@ use crate::{Result, Rule};
 
 #[derive(Default)]
 pub struct TrialResults {
-    /// Each trial's result, keyed by the kernel, its rule, and whether it had run-time checks.
-    passed: Mutex<HashMap<(Shader, Rule, bool), bool>>,
+    /// Each trial's result, keyed by the kernel and its rule.
+    passed: Mutex<HashMap<(Shader, Rule), bool>>,
     /// Locked during a trial. Every driver compiles a kernel by the end of its trial, even one that
     /// puts compiling off until first use, so no kernel is being compiled while this is free.
     under_way: Mutex<()>,
@@ -24,18 +24,15 @@ impl TrialResults {
         self.under_way.try_lock()
     }
 
-    pub fn has_run(&self, key: (Shader, Rule, bool)) -> bool {
-        self.passed.lock().contains_key(&key)
-    }
-
-    pub fn has_passed(&self, key: (Shader, Rule, bool)) -> bool {
-        self.passed.lock().get(&key) == Some(&true)
+    /// Whether the kernel passed its trial, or `None` if it has had none.
+    pub fn result(&self, shader: Shader, rule: Rule) -> Option<bool> {
+        self.passed.lock().get(&(shader, rule)).copied()
     }
 
     /// Runs `trial`, unless its result is known.
     pub fn passes(
         &self,
-        key: (Shader, Rule, bool),
+        key: (Shader, Rule),
         trial: impl FnOnce() -> Result<bool>,
     ) -> Result<bool> {
         let mut passed = self.passed.lock();

@@ -38,7 +38,9 @@ fn validated_gpu() -> GpuSetup {
         ..adapter::instance_descriptor()
     });
     let found = adapter::matching(&adapter::all(&instance), None).unwrap().remove(0);
-    GpuSetup { checked: true, ..GpuSetup::new(Gpu::open(&found).unwrap()) }
+    let gpu = Gpu::open(&found).unwrap();
+    gpu.kernels.keeps_checks.store(true, std::sync::atomic::Ordering::Relaxed);
+    GpuSetup::new(gpu)
 }
 
 #[test]

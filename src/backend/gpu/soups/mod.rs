@@ -114,7 +114,7 @@ pub struct SoupKernel {
 
 impl SoupKernel {
     pub fn new(setup: &GpuSetup, rule: Rule, collision_table: Option<&[[i32; 4]]>) -> Result<Self> {
-        let mut stream = Stream::new(setup.gpu.clone(), setup.checked)?;
+        let mut stream = Stream::new(setup.gpu.clone())?;
         let collision_table =
             collision_table.map(|it| stream.upload("collisions", it)).transpose()?;
         Ok(Self { setup: setup.clone(), stream, rule, collision_table })

@@ -32,7 +32,7 @@ pub fn working(setup: &GpuSetup, variant: StepVariant) -> Result<StepVariant> {
     };
     if !variant.shape.shuffles {
         require(setup, shader, rule, trial).map(|()| variant)
-    } else if setup.gpu.trials.passes((shader, rule, setup.checked), trial)? {
+    } else if setup.gpu.trials.passes((shader, rule), trial)? {
         Ok(variant)
     } else {
         let shape = KernelShape { shuffles: false, ..variant.shape };
@@ -47,7 +47,7 @@ pub fn require(
     rule: Rule,
     trial: impl FnOnce() -> Result<bool>,
 ) -> Result<()> {
-    if setup.gpu.trials.passes((shader, rule, setup.checked), trial)? {
+    if setup.gpu.trials.passes((shader, rule), trial)? {
         return Ok(());
     }
     log::info!("{shader:?} failed its trial");

@@ -59,16 +59,6 @@ impl fmt::Display for BoardKind {
     }
 }
 
-/// The shape that `gpulife bench --tune` found on `gpu`.
-pub fn recall_default(gpu: &Gpu) -> Option<KernelShape> {
-    record(gpu).default_shape(gpu)
-}
-
-/// The fastest shape that has been found on `gpu` for boards of this `kind`.
-pub fn recall(gpu: &Gpu, kind: BoardKind) -> Option<KernelShape> {
-    record(gpu).fastest(gpu, kind)
-}
-
 /// Saves `shape` as the fastest of all for `kind`, and as the default for other kinds. Returns the
 /// path of the file.
 #[cfg(feature = "cli")]
@@ -79,9 +69,9 @@ pub fn remember(gpu: &Gpu, kind: BoardKind, shape: KernelShape) -> Result<std::p
     })
 }
 
-fn record(gpu: &Gpu) -> MutexGuard<'_, Record> {
-    let record = gpu.tuner.record.get_or_init(|| Record::load(gpu).into());
-    record.lock()
+/// The fastest shapes that have been found on `gpu`.
+pub(super) fn record(gpu: &Gpu) -> MutexGuard<'_, Record> {
+    gpu.tuner.record.get_or_init(|| Record::load(gpu).into()).lock()
 }
 
 fn save(gpu: &Gpu, kind: BoardKind, fastest: KernelShape, is_final: bool) {
@@ -157,7 +147,7 @@ impl Tuner {
             let max_pause = MAX_PAUSE.max(stepped.mul_f64(MAX_PAUSE_SHARE));
             let pause = state.pauses.get(&variant);
             if pause.is_some_and(|&pause| pause <= max_pause)
-                || gpu.trials.has_passed((Shader::Step(variant), board.rule, board.setup.checked))
+                || gpu.trials.result(Shader::Step(variant), board.rule) == Some(true)
             {
                 log::info!("{kind} now runs with {fastest}");
                 return Some(fastest);
