@@ -25,12 +25,11 @@ impl Batch {
         let length = self.shape.words_per_group();
         let mut states = try_zeroed_vec(boards.len().saturating_mul(length))?;
         for (group, members) in self.by_group(boards)? {
-            self.usable_store()?.visit_group(group, length, |words| {
-                for (index, bit) in members {
-                    let cells = states[index * length..].iter_mut().zip(words);
-                    cells.for_each(|(state, word)| *state = (word >> bit & 1) as u8);
-                }
-            })?;
+            let words = self.usable_store()?.read_group(group, length)?;
+            for (index, bit) in members {
+                let cells = states[index * length..].iter_mut().zip(&*words);
+                cells.for_each(|(state, word)| *state = (word >> bit & 1) as u8);
+            }
         }
         Ok(states)
     }

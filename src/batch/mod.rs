@@ -86,7 +86,7 @@ impl Batch {
             return Err(invalid!("{} bytes are no whole number of boards of {size}", states.len()));
         }
         check_has_two_states(states)?;
-        Self::from_fn(engine, states.len() / cells, size, edge, rules, |board, out| {
+        Self::from_fn(engine, states.len() / cells, size, edge, rules, &|board, out| {
             out.copy_from_slice(&states[board * cells..][..cells])
         })
     }
@@ -103,7 +103,7 @@ impl Batch {
         if !bits.len().is_multiple_of(length) {
             return Err(invalid!("{} bytes are no whole number of boards of {size}", bits.len()));
         }
-        Self::from_fn(engine, bits.len() / length, size, edge, rules, |board, out| {
+        Self::from_fn(engine, bits.len() / length, size, edge, rules, &|board, out| {
             let (bitmap, width) =
                 (Bitmap { area, bytes: &bits[board * length..] }, area.width as usize);
             let mut cells = vec![0; width.div_ceil(8)];
@@ -128,13 +128,9 @@ impl Batch {
     ) -> Result<Self> {
         let densities = density.into();
         let densities = densities.checked(count, "a soup's density")?;
-        Self::from_fn(engine, count, size, edge, rules, |board, out| {
-            fill_soup(
-                size,
-                densities[board % densities.len()],
-                Self::soup_seed(seed, board as u64),
-                out,
-            )
+        Self::from_fn(engine, count, size, edge, rules, &|board, out| {
+            let density = densities[board % densities.len()];
+            fill_soup(size, density, Self::soup_seed(seed, board as u64), out)
         })
     }
 
@@ -154,7 +150,7 @@ impl Batch {
         size: Size,
         edge: Edge,
         rules: &BatchRules,
-        fill: impl Fn(usize, &mut [u8]) + Sync,
+        fill: &(dyn Fn(usize, &mut [u8]) + Sync),
     ) -> Result<Self> {
         if board_count == 0 {
             return Err(invalid!("a batch needs at least one board"));
@@ -182,7 +178,7 @@ impl Batch {
             Ok(cells)
         };
         let store =
-            BatchStore::new(engine, shape.clone(), board_count.div_ceil(BOARDS_PER_GROUP), cells)?;
+            BatchStore::new(engine, shape.clone(), board_count.div_ceil(BOARDS_PER_GROUP), &cells)?;
         Ok(Self {
             store,
             engine: engine.clone(),
@@ -198,11 +194,9 @@ impl Batch {
     /// An independent copy. It takes `&mut self` because it reads the cells, as
     /// [`cells`](Self::cells) does.
     pub fn try_clone(&mut self) -> Result<Self> {
-        let (groups, words) =
-            (self.board_count.div_ceil(BOARDS_PER_GROUP), self.shape.words_per_group());
-        let all = self.all_cell_words()?;
+        let (words, all) = (self.shape.words_per_group(), self.all_cell_words()?);
         let (engine, shape) = (self.engine.clone(), self.shape.clone());
-        let store = BatchStore::new(&engine, shape.clone(), groups, |groups| {
+        let store = BatchStore::new(&engine, shape.clone(), self.group_count(), &|groups| {
             let mut cells = try_zeroed_vec(groups.len() * words)?;
             cells.copy_from_slice(&all[groups.start * words..groups.end * words]);
             Ok(cells)
@@ -264,9 +258,7 @@ impl Batch {
             .generation
             .checked_add(generations)
             .ok_or_else(|| invalid!("generations are counted only up to {}", u64::MAX))?;
-        let fitting = MAX_COUNT_BYTES_PER_ROUND
-            / size_of::<GroupCounts>()
-            / self.board_count.div_ceil(BOARDS_PER_GROUP);
+        let fitting = MAX_COUNT_BYTES_PER_ROUND / size_of::<GroupCounts>() / self.group_count();
         let max_length =
             if on_counts.is_some() { fitting.max(1) as u64 } else { MAX_ROUND_GENERATIONS };
         while self.generation < end {
@@ -292,10 +284,14 @@ impl Batch {
         Ok(())
     }
 
+    fn group_count(&self) -> usize {
+        self.board_count.div_ceil(BOARDS_PER_GROUP)
+    }
+
     /// A copy of the words of all the groups.
     fn all_cell_words(&mut self) -> Result<Vec<u32>> {
         let words = self.shape.words_per_group();
-        let mut all = try_zeroed_vec(self.board_count.div_ceil(BOARDS_PER_GROUP) * words)?;
+        let mut all = try_zeroed_vec(self.group_count() * words)?;
         self.usable_store()?.visit_cell_words(|first, some| {
             all[first * words..][..some.len()].copy_from_slice(some)
         })?;

@@ -141,12 +141,9 @@ impl Batch {
         stop: &AtomicBool,
     ) -> Result<BatchCounts> {
         self.check_free_memory::<[u32; 2]>(generations.saturating_add(1))?;
-        let (mut populations, mut changes) = (
-            self.allocate_per_board::<u32>(generations + 1)?,
-            self.allocate_per_board::<u32>(generations)?,
-        );
-        let (length, groups, mut done) =
-            (generations as usize, self.board_count.div_ceil(BOARDS_PER_GROUP), 0);
+        let (length, groups, mut done) = (generations as usize, self.group_count(), 0);
+        let mut populations = try_zeroed_vec::<u32>(self.board_count * (length + 1))?;
+        let mut changes = try_zeroed_vec::<u32>(self.board_count * length)?;
         populations
             .iter_mut()
             .step_by(length + 1)
@@ -167,12 +164,6 @@ impl Batch {
         };
         self.run_in_rounds(generations, updating, stop.into(), Some(&mut note))?;
         Ok(BatchCounts { populations, changes })
-    }
-
-    /// Allocates `length` zeros for each board.
-    fn allocate_per_board<T: bytemuck::Zeroable>(&self, length: u64) -> Result<Vec<T>> {
-        self.check_free_memory::<T>(length)?;
-        try_zeroed_vec(self.board_count * length as usize)
     }
 
     /// Fails if `length` items for each board are more than the free memory. Just allocating them

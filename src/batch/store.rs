@@ -1,5 +1,6 @@
 //! Where a batch's cells are.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::backend::batch::{BatchShape, BatchStep, GroupCounts};
@@ -30,7 +31,7 @@ impl BatchStore {
         engine: &Engine,
         shape: BatchShape,
         count: usize,
-        cells: impl Fn(Range<usize>) -> Result<Vec<u32>>,
+        cells: &dyn Fn(Range<usize>) -> Result<Vec<u32>>,
     ) -> Result<Self> {
         let bytes = shape.size.rect().area().saturating_mul(4).saturating_mul(count as u64);
         let cpu_seconds = 8.0 * bytes as f64 / CPU_CELLS_RUN_PER_SECOND;
@@ -53,7 +54,7 @@ impl BatchStore {
                         return Err(Error::OutOfMemory { needed: bytes, limit: Some(limit) });
                     }
                     let batch =
-                        GpuBatch::new(&setup, shape.clone(), count, lease.spare_bytes(), &cells)?;
+                        GpuBatch::new(&setup, shape.clone(), count, lease.spare_bytes(), cells)?;
                     batch.compile_kernels()?;
                     lease.resize(batch.bytes())?;
                     CellStorage::Gpu(batch.into())
@@ -84,18 +85,12 @@ impl BatchStore {
         Ok(())
     }
 
-    /// Calls `visit` with the `length` words of one group.
-    pub fn visit_group(
-        &mut self,
-        group: usize,
-        length: usize,
-        visit: impl FnOnce(&[u32]),
-    ) -> Result<()> {
-        match &mut self.storage {
-            CellStorage::Cpu(_, words) => visit(&words[group * length..][..length]),
-            CellStorage::Gpu(batch) => visit(&batch.read_group(group)?),
-        }
-        Ok(())
+    /// The `length` words of one group.
+    pub fn read_group(&mut self, group: usize, length: usize) -> Result<Cow<'_, [u32]>> {
+        Ok(match &mut self.storage {
+            CellStorage::Cpu(_, words) => words[group * length..][..length].into(),
+            CellStorage::Gpu(batch) => batch.read_group(group)?.into(),
+        })
     }
 
     /// Lets `change` edit the `length` words of one group.

@@ -98,12 +98,7 @@ impl Banks {
 
     /// The most tiles that fit one of this GPU's bindings, along with their ghosts.
     pub fn largest(gpu: &Gpu, planes: usize) -> u32 {
-        let limits = gpu.device.limits();
-        let bytes = limits
-            .max_storage_buffer_binding_size
-            .min(limits.max_buffer_size)
-            .min(MAX_BUFFER_BYTES);
-        let slots = (bytes / CELL_BYTES) as u32;
+        let slots = (gpu.max_binding_bytes().min(MAX_BUFFER_BYTES) / CELL_BYTES) as u32;
         slots.saturating_sub(1 + ghosts_for(slots, planes as u32))
     }
 

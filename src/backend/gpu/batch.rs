@@ -68,7 +68,6 @@ pub struct GpuBatch {
     /// The buffer into which a part that lives on the host is uploaded for a step. A batch of one
     /// part has none.
     staging: Option<wgpu::Buffer>,
-    is_on_trial: bool,
 }
 
 struct Part {
@@ -90,11 +89,10 @@ impl GpuBatch {
         shape: BatchShape,
         groups: usize,
         max_bytes: u64,
-        mut cells: impl FnMut(Range<usize>) -> Result<Vec<u32>>,
+        cells: &dyn Fn(Range<usize>) -> Result<Vec<u32>>,
     ) -> Result<Self> {
         let (gpu, group_bytes) = (&setup.gpu, 4 * shape.words_per_group() as u64);
-        let limits = gpu.device.limits();
-        let largest = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+        let largest = gpu.max_binding_bytes();
         if group_bytes > largest {
             return Err(invalid!(
                 "a batch on this GPU has boards of at most {} cells",
@@ -122,7 +120,6 @@ impl GpuBatch {
             parts: Vec::new(),
             spare,
             staging,
-            is_on_trial: false,
         };
         for first in (0..groups).step_by(part_groups) {
             let own = first..groups.min(first + part_groups);
@@ -147,7 +144,7 @@ impl GpuBatch {
         Ok(batch)
     }
 
-    /// Compiles and tries every kernel that a step may need, before the cells depend on them.
+    /// Compiles and tries every kernel that a step may need. Call it before the first step.
     pub fn compile_kernels(&self) -> Result<()> {
         let strips = [false, true].map(|is_random| BatchMethod::Strips { is_random });
         let mut methods = strips.into_iter().chain(self.blocks.map(BatchMethod::Blocks));
@@ -211,7 +208,6 @@ impl GpuBatch {
     /// Does on the GPU what [`BatchKernel::step`] does on the CPU. After an error, the cells are
     /// lost.
     pub fn step(&mut self, step: &BatchStep, is_counted: bool) -> Result<Vec<GroupCounts>> {
-        self.try_first(self.method(step, is_counted))?;
         let (mut parts, mut counts) = (std::mem::take(&mut self.parts), Vec::new());
         for Part { groups, rules, cells } in &mut parts {
             match cells {
@@ -348,9 +344,6 @@ impl GpuBatch {
     /// Returns an error unless the kernel for `method` agrees with the CPU's on one group of random cells.
     /// The kernel for counting is tried along with those for strips.
     fn try_first(&self, method: BatchMethod) -> Result<()> {
-        if self.is_on_trial {
-            return Ok(());
-        }
         let (rules, rule) = match self.shape.rules {
             GroupRules::Each(ref terms) => (GroupRules::Each(terms[..1].into()), Rule::default()),
             GroupRules::All { table, .. } => {
@@ -375,9 +368,8 @@ impl GpuBatch {
                 chances: RandomUpdateChances::new(Seed::new(0), [&chances; 2]),
             };
             let mut on_gpu = Self {
-                is_on_trial: true,
                 blocks: self.blocks,
-                ..Self::new(&self.setup, shape.clone(), 1, u64::MAX, |_| Ok(words.clone()))?
+                ..Self::new(&self.setup, shape.clone(), 1, u64::MAX, &|_| Ok(words.clone()))?
             };
             let mut agrees = on_gpu.step(&step, is_counted)?
                 == BatchKernel::new(Level::new(), shape, 1)?.step(&mut words, &step, is_counted);

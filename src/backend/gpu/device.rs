@@ -152,6 +152,12 @@ impl Gpu {
         self.check()
     }
 
+    /// The size of the largest buffer that a kernel can read or write.
+    pub fn max_binding_bytes(&self) -> u64 {
+        let limits = self.device.limits();
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size)
+    }
+
     /// A zeroed buffer.
     pub fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<wgpu::Buffer> {
         if size > self.device.limits().max_buffer_size {

@@ -70,12 +70,12 @@ impl Experiment {
             fill_soup(size, density, seed.wrapping_add(soup as u64), cells)
         };
         if rules.len() == 1 {
-            return Batch::from_fn(engine, soups, size, edge, &batch_rules, fill);
+            return Batch::from_fn(engine, soups, size, edge, &batch_rules, &fill);
         }
         // Every rule gets the same soups, so they are made once and then copied.
         let mut all = try_zeroed_vec(soups * area)?;
         all.chunks_mut(area).enumerate().for_each(|(soup, cells)| fill(soup, cells));
-        Batch::from_fn(engine, rules.len() * soups, size, edge, &batch_rules, |board, cells| {
+        Batch::from_fn(engine, rules.len() * soups, size, edge, &batch_rules, &|board, cells| {
             cells.copy_from_slice(&all[board % soups * area..][..area])
         })
     }
