@@ -2,22 +2,24 @@
 
 use crate::rule::circuit::netlist::{Input, Netlist};
 use crate::rule::circuit::spelling::FusableGateWriter;
-use crate::rule::circuit::{Circuit, Instructions, MAJORITY, PARITY, formula};
+use crate::rule::circuit::{Circuit, INPUTS, Instructions, MAJORITY, PARITY, formula, wire_name};
 use crate::rule::states::StateCircuit;
 use crate::rule::wide::adders::Adders;
 
 /// The body of a function from three `Trio`s to the next cells.
 pub fn two_state(circuit: &Circuit, instructions: Instructions) -> String {
-    let (gates, output) = match instructions {
-        Instructions::TwoInput => {
-            circuit.source(|gate, inputs| formula::expression(gate.table, &inputs))
-        }
-        Instructions::ThreeInput => {
-            let mut speller = FusableGateWriter::new(circuit);
-            circuit.source(|gate, inputs| speller.expression(gate, &inputs))
-        }
-    };
-    format!("{gates}    return {output};\n")
+    let mut fusing =
+        (instructions == Instructions::ThreeInput).then(|| FusableGateWriter::new(circuit));
+    let mut body = String::new();
+    for (&gate, wire) in circuit.gates.iter().zip(INPUTS..) {
+        let inputs = gate.inputs.map(wire_name);
+        let value = match &mut fusing {
+            Some(writer) => writer.expression(gate, &inputs),
+            None => formula::expression(gate.table, &inputs),
+        };
+        body += &format!("    let {} = {value};\n", wire_name(wire));
+    }
+    format!("{body}    return {};\n", wire_name(circuit.output))
 }
 
 /// The names and values of two constants that `states` declares: the number of stored planes, and the

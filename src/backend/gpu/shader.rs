@@ -100,11 +100,11 @@ pub enum BatchMethod {
 impl Shader {
     pub fn source(self) -> String {
         let own = match self {
-            Self::Step(variant) => return with_tile_layout(&variant.source()),
-            Self::CountWide(variant) => return with_tile_layout(&count_source(variant)),
-            Self::StepWide(rule) => return with_tile_layout(&wide_source(rule)),
+            Self::Step(variant) => &variant.source(),
+            Self::CountWide(variant) => &count_source(variant),
+            Self::StepWide(rule) => &wide_source(rule),
             Self::Soups(variant) => return soups_source(variant),
-            Self::Batch(variant) => return with_tile_layout(&variant.source()),
+            Self::Batch(variant) => &variant.source(),
             Self::BatchCounts => wgsl!("batch/counts"),
             Self::StepTree(rule) => &lookups_source(rule, wgsl!("tree")),
             Self::StepLines(rule) => &lookups_source(rule, wgsl!("lines")),

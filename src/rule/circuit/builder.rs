@@ -70,6 +70,12 @@ impl Builder {
 
     /// A gate that computes `formula` of `inputs`. The formula may use only bitwise operators.
     pub fn gate(&mut self, inputs: [Signal; 3], formula: impl Fn(u8, u8, u8) -> u8) -> Signal {
+        let [a, b, c] = INPUT_TABLES;
+        self.gate_with_table(inputs, formula(a, b, c))
+    }
+
+    /// A gate whose output for the inputs `a`, `b` and `c` is bit `a + 2b + 4c` of `outputs`.
+    fn gate_with_table(&mut self, inputs: [Signal; 3], outputs: u8) -> Signal {
         let mut nodes = Vec::from_iter(inputs.iter().map(|it| it.node).filter(|&node| node != 0));
         nodes.sort_unstable();
         nodes.dedup();
@@ -77,11 +83,13 @@ impl Builder {
             let table = nodes.iter().position(|&it| it == node).map_or(0, |at| INPUT_TABLES[at]);
             if is_inverted { !table } else { table }
         });
-        let table = formula(a, b, c);
+        // The same function, as a table over the distinct `nodes`.
+        let case = |bit: u8| (a >> bit & 1) | (b >> bit & 1) << 1 | (c >> bit & 1) << 2;
+        let table: u8 = (0..8).map(|bit| (outputs >> case(bit) & 1) << bit).sum();
         if let Some(unread) = (0..nodes.len()).find(|&at| !formula::reads_input(table, at)) {
             let cleared =
                 |it: Signal| if it.node == nodes[unread] { Signal { node: 0, ..it } } else { it };
-            return self.gate(inputs.map(cleared), formula);
+            return self.gate_with_table(inputs.map(cleared), outputs);
         }
         let node = match nodes[..] {
             [] => 0,
@@ -117,10 +125,7 @@ impl Builder {
         if needed.len() <= 3 {
             let table = cheapest_gate_table(&needed, cases);
             let inputs = [0, 1, 2].map(|at| needed.get(at).map_or(Signal::ZERO, |&it| inputs[it]));
-            return self.gate(inputs, |a, b, c| {
-                let case = |bit: u8| (a >> bit & 1) | (b >> bit & 1) << 1 | (c >> bit & 1) << 2;
-                (0..8).map(|bit| (table >> case(bit) & 1) << bit).sum()
-            });
+            return self.gate_with_table(inputs, table);
         }
         // A larger function is split on the input that leaves the simplest two halves.
         let halves = |input: usize| -> [Vec<TruthTableRow>; 2] {

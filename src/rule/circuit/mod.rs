@@ -143,19 +143,6 @@ impl Circuit {
         )
     }
 
-    /// The circuit in WGSL: one `let` statement for each gate, and the name of the output.
-    /// `expression` writes a gate, given the names of its inputs.
-    pub fn source(
-        &self,
-        mut expression: impl FnMut(Gate, [String; 3]) -> String,
-    ) -> (String, String) {
-        let statements = self.gates.iter().zip(INPUTS..).map(|(gate, wire)| {
-            let value = expression(*gate, gate.inputs.map(wire_name));
-            format!("    let {} = {value};\n", wire_name(wire))
-        });
-        (statements.collect(), wire_name(self.output))
-    }
-
     /// Whether the circuit is well formed, and gives `table` for every neighbourhood.
     pub fn computes(&self, table: Table) -> bool {
         let is_sound = |(gate, wire): (&Gate, Wire)| {
@@ -221,7 +208,8 @@ impl Circuit {
     }
 }
 
-fn wire_name(wire: Wire) -> String {
+/// The name of a wire in WGSL, such as `above.west` or `gate3`.
+pub fn wire_name(wire: Wire) -> String {
     let (row, part) = (wire / INPUT_NAMES.len(), wire % INPUT_NAMES.len());
     match wire.checked_sub(INPUTS) {
         Some(gate) => format!("gate{gate}"),
