@@ -7,6 +7,7 @@ use super::table::{self, EngineEntry};
 use super::{Engine, candidates};
 use crate::backend::gpu::{GpuSetup, adapter};
 use crate::platform::files;
+use crate::universe::spill::spill_error;
 use crate::{Result, invalid};
 
 /// The command's engine options, for a program. The default asks for [`Engine::auto`].
@@ -143,12 +144,7 @@ impl EngineRequest {
             count => Engine::sharded(&Vec::from_iter(devices.into_iter().cycle().take(count)))?,
         };
         let Some(folder) = &self.spill else { return Ok(self.apply_memory_limit(engine)) };
-        files::create_dir_all(folder).map_err(|error| {
-            std::io::Error::new(
-                error.kind(),
-                format!("cannot spill to {}: {error}", folder.display()),
-            )
-        })?;
+        files::create_dir_all(folder).map_err(|error| spill_error(folder, &error))?;
         Ok(self.apply_memory_limit(engine.spilling_to(folder)?))
     }
 

@@ -64,30 +64,19 @@ impl Universe for ReferenceUniverse {
     }
 
     fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
-        // `edit` makes lists that take some tens of bytes for each cell, so the memory for them is
-        // checked first.
+        // A tree may stand for far more cells than fit, so the memory is checked before it is expanded.
         self.lease.check_can_grow_to(tree.leaves().saturating_mul(256))?;
         self.edit(Edit::Paste { cells: &tree.cells()?, dx: 0, dy: 0 })
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
         let edited = match edit {
-            Edit::Paste { cells, dx, dy } => {
-                let pasted = cells.moved(dx, dy)?;
-                let covered = BTreeSet::from_iter(pasted.iter());
-                let others = self.cells_where(|cell| !covered.contains(&(cell.x, cell.y)));
-                Cells::union([others, Ok(pasted)].into_iter())
-            }
-            Edit::Flip(cells) => {
-                let [old, flipped] = [&self.cells, cells].map(|it| BTreeSet::from_iter(it.iter()));
-                let others = self.cells_where(|cell| !flipped.contains(&(cell.x, cell.y)));
-                Cells::union([others, Cells::from_points(&flipped - &old)].into_iter())
-            }
+            Edit::Paste { cells, dx, dy } => cells.moved(dx, dy)?.or(&self.cells),
+            Edit::Flip(cells) => self.cells.xor(&cells.cap_states(1)?),
             Edit::Erase(area) => self.cells_where(|cell| !area.contains(cell)),
             Edit::Soup { area, seed, threshold } => {
-                let outside = self.cells_where(|cell| !area.contains(cell));
-                let inside = soup(area, seed, threshold, self.rule.max_soup_state());
-                Cells::union([outside, inside].into_iter())
+                let outside = self.cells_where(|cell| !area.contains(cell))?;
+                outside.or(&soup(area, seed, threshold, self.rule.max_soup_state())?)
             }
             Edit::Clear => Ok(Cells::default()),
         };

@@ -43,8 +43,7 @@ pub fn covering(
 /// Bands of a size that is handy to copy, which between them hold all the shard's live cells in
 /// `area`.
 pub fn of_shard(shard: &TileUniverse, area: Rect) -> Vec<Rect> {
-    let occupied = shard.occupied(area).into_iter().map(|run| run.rect(shard.grid()));
-    covering(shard.grid(), area, occupied, MAX_TILES_PER_TRANSFER as u64)
+    covering(shard.grid(), area, shard.occupied(area).into_iter(), MAX_TILES_PER_TRANSFER as u64)
 }
 
 /// Takes a few of `bands` off the list, and compresses them into frames of a snapshot.

@@ -16,7 +16,7 @@ use crate::platform::atomic_file;
 use crate::platform::clock::Instant;
 use crate::platform::piece::SharedFilePiece;
 use crate::universe::counts::BlockCounts;
-use crate::universe::tiles::{Grid, Key, MAX_TILES_PER_TRANSFER, TileRun, TileSet};
+use crate::universe::tiles::{Grid, Key, MAX_TILES_PER_TRANSFER, TileSet};
 use crate::universe::{Edit, ParallelWriter, Parts, Progress, Step, Tally, Universe};
 use crate::{Cells, Edge, Error, Rect, Result, Rule, Size};
 
@@ -63,7 +63,7 @@ impl ShardedUniverse {
     /// Sends each shard the order, if any, that `order_for` makes from the area that it owns.
     fn ask_each(
         &self,
-        mut order_for: impl FnMut(Rect) -> Option<ShardOrder>,
+        order_for: &mut dyn FnMut(Rect) -> Option<ShardOrder>,
     ) -> Result<Vec<Reply>> {
         let order =
             |&(worker, own): &(usize, Rect)| Some((worker, Order::ToShard(order_for(own)?)));
@@ -71,7 +71,7 @@ impl ShardedUniverse {
     }
 
     fn ask_all<T>(&self, order: &ShardOrder, take: impl Fn(Reply) -> T) -> Result<Vec<T>> {
-        Ok(self.ask_each(|_| Some(order.clone()))?.into_iter().map(take).collect())
+        Ok(self.ask_each(&mut |_| Some(order.clone()))?.into_iter().map(take).collect())
     }
 
     /// Sends an order to each shard that `area` touches, about that shard's part of the area. `take`
@@ -82,7 +82,8 @@ impl ShardedUniverse {
         order: impl Fn(Rect) -> ShardOrder,
         take: impl Fn(Reply) -> T,
     ) -> Result<Vec<T>> {
-        Ok(self.ask_each(|own| own.intersection(area).map(&order))?.into_iter().map(take).collect())
+        let replies = self.ask_each(&mut |own| own.intersection(area).map(&order))?;
+        Ok(replies.into_iter().map(take).collect())
     }
 
     /// `pieces` has one piece of a file for each shard. Sends an order about its piece to each shard
@@ -93,7 +94,8 @@ impl ShardedUniverse {
         order: impl Fn(SharedFilePiece) -> ShardOrder,
     ) -> Result<bool> {
         let mut pieces = pieces.iter().copied();
-        let replies = self.ask_each(|_| pieces.next().filter(|it| it.length > 0).map(&order))?;
+        let replies =
+            self.ask_each(&mut |_| pieces.next().filter(|it| it.length > 0).map(&order))?;
         Ok(!replies.is_empty())
     }
 
@@ -116,18 +118,18 @@ impl ShardedUniverse {
         let is_in = |own: Rect, key: Key| own.contains(grid.rect_of(key, key));
         let mut keys = BTreeSet::new();
         cells.strip_bounds().for_each(|strip| keys.extend(grid.keys_in(strip.moved(dx, dy))));
-        self.ask_each(|own| {
-            let runs = TileRun::joining(keys.iter().copied().filter(|&key| is_in(own, key)));
-            (!runs.is_empty()).then_some(ShardOrder::ReserveRuns(runs))
+        self.ask_each(&mut |own| {
+            let runs = grid.areas_of_runs(keys.iter().copied().filter(|&key| is_in(own, key)));
+            (!runs.is_empty()).then_some(ShardOrder::Reserve(runs))
         })?;
-        TileSet::draw(grid, cells, (dx, dy), |set| {
-            let part = |own| {
+        TileSet::draw(grid, cells, (dx, dy), &mut |set| {
+            self.ask_each(&mut |own| {
                 let mut part = TileSet::default();
                 let tiles = set.iter().filter(|&(key, _)| is_in(own, key));
                 tiles.for_each(|(key, planes)| part.push(key, planes));
                 (!part.keys.is_empty()).then_some(ShardOrder::PaintTiles(part, brush))
-            };
-            self.ask_each(part).map(drop)
+            })?;
+            Ok(())
         })
     }
 
@@ -204,7 +206,9 @@ impl Universe for ShardedUniverse {
             Edit::Flip(cells) => self.paint_cells(cells, (0, 0), Brush::Flip),
             Edit::Erase(area) => self.paint_area(area, Brush::Clear),
             Edit::Soup { area, seed, threshold } => {
-                self.ask_all(&ShardOrder::ReserveArea(area), drop)?;
+                // The rims' tiles are allocated too, so that a GPU need not grow its buffers again at the
+                // first exchange.
+                self.ask_all(&ShardOrder::Reserve(vec![area]), drop)?;
                 self.paint_area(area, Brush::Soup { seed, threshold })
             }
             Edit::Clear => self.ask_all(&ShardOrder::Clear, drop).map(drop),
@@ -221,8 +225,8 @@ impl Universe for ShardedUniverse {
     }
 
     fn bands(&self, area: Rect) -> Parts<'_> {
-        let runs = match self.ask_about(area, ShardOrder::Occupied, unwrap_reply!(Runs)) {
-            Ok(runs) => runs.into_iter().flatten().map(|run| run.rect(self.grid)),
+        let runs = match self.ask_about(area, ShardOrder::Occupied, unwrap_reply!(Areas)) {
+            Ok(runs) => runs.into_iter().flatten(),
             Err(error) => return Box::new(std::iter::once(Err(error))),
         };
         let bands = bands::covering(self.grid, area, runs, MAX_TILES_PER_TRANSFER as u64);
@@ -233,7 +237,7 @@ impl Universe for ShardedUniverse {
     }
 
     fn count_in_blocks(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
-        let replies = self.ask_each(|own| blocks.covering(own).map(ShardOrder::Count))?;
+        let replies = self.ask_each(&mut |own| blocks.covering(own).map(ShardOrder::Count))?;
         let parts = self.shards.iter().filter_map(|&(_, own)| blocks.covering(own));
         let mut total = BlockCounts::new(blocks);
         for (part, counts) in parts.zip(replies.into_iter().map(unwrap_reply!(Counts))) {

@@ -6,7 +6,7 @@ use crate::backend::Brush;
 use crate::backend::wire::text;
 use crate::geometry::Blocks;
 use crate::platform::piece::SharedFilePiece;
-use crate::universe::tiles::{TileRun, TileSet};
+use crate::universe::tiles::TileSet;
 use crate::universe::{Progress, Tally};
 use crate::{Edge, Rect, Rule, Size};
 
@@ -37,11 +37,8 @@ pub enum Order {
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub enum ShardOrder {
     SetRule(#[serde(with = "text")] Rule),
-    /// Allocates the tiles for an edit. No shard makes the edit until all have their tiles.
-    ReserveRuns(Vec<TileRun>),
-    /// Allocates the tiles for a soup. That includes the rim's tiles, so that a GPU need not grow its
-    /// buffers again at the first exchange.
-    ReserveArea(Rect),
+    /// Allocates the tiles in these areas for an edit. No shard makes the edit until all have their tiles.
+    Reserve(Vec<Rect>),
     PaintTiles(TileSet, Brush),
     PaintArea(Rect, Brush),
     Clear,
@@ -92,7 +89,7 @@ pub enum Reply {
     Progress(Progress),
     Tally(Tally),
     Counts(Vec<u32>),
-    Runs(Vec<TileRun>),
+    Areas(Vec<Rect>),
     Tiles(TileSet),
 }
 

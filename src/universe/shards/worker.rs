@@ -1,6 +1,6 @@
 //! A worker, which holds the shards on one device and carries out the leader's orders.
 
-use std::{iter, mem};
+use std::mem;
 
 use rustc_hash::FxHashMap;
 
@@ -117,7 +117,7 @@ impl Shard {
             ShardOrder::Count(blocks) => {
                 return tiles.count_in_blocks(blocks, grid.own).map(Reply::Counts);
             }
-            ShardOrder::Occupied(area) => return Ok(Reply::Runs(tiles.occupied(area))),
+            ShardOrder::Occupied(area) => return Ok(Reply::Areas(tiles.occupied(area))),
             ShardOrder::Export(area) => return tiles.export(area).map(Reply::Tiles),
             ShardOrder::CompressBands => {
                 self.compressed = bands::compress_some(tiles, &mut self.bands_to_compress)?;
@@ -128,10 +128,7 @@ impl Shard {
                 return Ok(Reply::Piece(SharedFilePiece::of(&self.compressed)));
             }
             ShardOrder::SetRule(rule) => tiles.set_rule(rule),
-            ShardOrder::ReserveRuns(runs) => {
-                tiles.add_tiles_for(runs.iter().map(|run| run.rect(grid)))?
-            }
-            ShardOrder::ReserveArea(area) => tiles.add_tiles_for(iter::once(area))?,
+            ShardOrder::Reserve(areas) => tiles.add_tiles_for(areas)?,
             ShardOrder::PaintTiles(set, brush) => tiles.paint_tiles(&set, brush)?,
             ShardOrder::PaintArea(area, brush) => tiles.paint_area(area, brush)?,
             ShardOrder::Clear => tiles.edit(Edit::Clear)?,

@@ -81,6 +81,6 @@ pub fn check_space(folder: &Path, tiles: u64, rule: Rule) -> Result<()> {
     Err(spill_error(folder, &io::Error::new(io::ErrorKind::StorageFull, reason)))
 }
 
-fn spill_error(folder: &Path, error: &io::Error) -> Error {
+pub fn spill_error(folder: &Path, error: &io::Error) -> Error {
     io::Error::new(error.kind(), format!("cannot spill to {}: {error}", folder.display())).into()
 }

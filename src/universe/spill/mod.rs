@@ -32,9 +32,10 @@ use crate::platform::atomic_file;
 use crate::platform::control::Control;
 use crate::{Cells, Edge, Rect, Result, Rule, Size};
 use file::TileFile;
+pub use file::spill_error;
 use plan::{Plan, SHARDS_PER_DEVICE};
 use recipe::{Change, Recipe, ShardContext};
-use sweep::{Sweep, SweepOutputs, SweepResult, SweepTask};
+use sweep::{Sweep, SweepResult, SweepTask};
 
 pub struct SpilledUniverse {
     devices: Arc<[Device]>,
@@ -87,24 +88,25 @@ impl SpilledUniverse {
             .changes
             .push(Change::Advance(first_generation..first_generation + generations, self.rule));
         let is_last = generations == max_generations;
-        let mut wanted = SweepOutputs { tally: is_last, cells: None };
+        let mut file = None;
         if self.has_swept || !is_last {
             // The second sweep will need the first one's file beside its own.
             let files = if self.has_swept { 1 } else { 2 };
             file::check_space(&self.folder, files * self.tile_count(), self.rule)?;
-            wanted.cells = Some(Arc::new(TileFile::create(&self.folder)?));
+            file = Some(Arc::new(TileFile::create(&self.folder)?));
         }
         let areas = self.plan.shards_touching(recipe.reach_in(recipe.grid.board()));
-        Ok(Sweep::start(SweepTask { recipe, generations, areas, wanted }, self.devices.clone()))
+        let task = SweepTask { recipe, generations, areas, needs_tally: is_last, file };
+        Ok(Sweep::start(task, self.devices.clone()))
     }
 
     fn end_sweep(&mut self, task: &SweepTask, kept: SweepResult) {
         self.recipe = task.recipe.clone();
-        if let Some(file) = &task.wanted.cells {
+        if let Some(file) = &task.file {
             self.recipe.changes = vec![Change::Tiles(file.clone(), kept.runs.into(), Brush::Set)];
             self.file = file.clone();
         }
-        self.tally = if task.wanted.tally { kept.tally.into() } else { OnceLock::new() };
+        self.tally = if task.needs_tally { kept.tally.into() } else { OnceLock::new() };
         let at_once = SHARDS_PER_DEVICE * self.devices.len() as u64;
         self.memory = kept.shard_bytes * at_once.min(task.areas.len() as u64);
         self.has_swept = true;
@@ -118,7 +120,7 @@ impl SpilledUniverse {
     /// Appends `cells` to the file, and returns the change that paints them.
     fn store_cells(&self, cells: &Cells, offset: (i64, i64), brush: Brush) -> Result<Change> {
         let mut runs = Vec::new();
-        TileSet::draw(self.recipe.grid, cells, offset, |set| {
+        TileSet::draw(self.recipe.grid, cells, offset, &mut |set| {
             runs.extend(self.file.append(&set)?);
             Ok(())
         })?;
@@ -138,7 +140,7 @@ impl SpilledUniverse {
     ) -> Result<Vec<T>> {
         self.abandon_sweep();
         let areas = self.shards_in(area);
-        sweep::map_shards(&self.recipe, &areas, &self.devices, Control::NONE, |shard, _| {
+        sweep::map_shards(&self.recipe, &areas, &self.devices, Control::NONE, &|shard, _| {
             use_shard(shard)
         })
     }

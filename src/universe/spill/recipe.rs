@@ -1,9 +1,9 @@
 //! A *recipe* describes a board as a list of changes to an empty board. Any part of the board can be
 //! built from that list alone.
 
+use std::mem;
 use std::ops::Range;
 use std::sync::Arc;
-use std::{iter, mem};
 
 use parking_lot::Mutex;
 
@@ -89,7 +89,7 @@ impl Recipe {
             match change {
                 &Change::Area(area, brush) => {
                     if matches!(brush, Brush::Soup { .. }) {
-                        shard.add_tiles_for(iter::once(area))?;
+                        shard.add_tiles_for([area])?;
                     }
                     shard.paint_area(area, brush)?;
                 }

@@ -24,7 +24,7 @@ pub fn map_shards<T: Send>(
     areas: &[Rect],
     devices: &[Device],
     control: Control,
-    use_shard: impl Fn(&TileUniverse, Progress) -> Result<T> + Sync,
+    use_shard: &(dyn Fn(&TileUniverse, Progress) -> Result<T> + Sync),
 ) -> Result<Vec<T>> {
     let (next, (sender, results)) = (AtomicUsize::new(0), mpsc::channel());
     let any_has_failed = AtomicBool::new(false);
@@ -53,13 +53,6 @@ pub fn map_shards<T: Send>(
     results.try_iter().collect()
 }
 
-/// What a sweep is to keep of each shard.
-pub struct SweepOutputs {
-    pub tally: bool,
-    /// The file in which to store the cells, if they are to be stored.
-    pub cells: Option<Arc<TileFile>>,
-}
-
 /// What a sweep has kept, of one shard or of all.
 #[derive(Default)]
 pub struct SweepResult {
@@ -71,10 +64,10 @@ pub struct SweepResult {
 }
 
 impl SweepResult {
-    fn of(shard: &TileUniverse, progress: Progress, wanted: &SweepOutputs) -> Result<Self> {
-        let tally = if wanted.tally { shard.tally(true)? } else { Tally::default() };
+    fn of(shard: &TileUniverse, progress: Progress, task: &SweepTask) -> Result<Self> {
+        let tally = if task.needs_tally { shard.tally(true)? } else { Tally::default() };
         let mut runs = Vec::new();
-        if let Some(file) = &wanted.cells {
+        if let Some(file) = &task.file {
             for band in bands::of_shard(shard, shard.grid().own) {
                 runs.extend(file.append(&shard.export(band)?)?);
             }
@@ -99,7 +92,9 @@ pub struct SweepTask {
     /// that were not stored.
     pub generations: u64,
     pub areas: Vec<Rect>,
-    pub wanted: SweepOutputs,
+    pub needs_tally: bool,
+    /// The file in which to store the cells, if they are to be stored.
+    pub file: Option<Arc<TileFile>>,
 }
 
 /// A sweep that runs in the background, so that its caller can show progress. Dropping it stops it.
@@ -117,8 +112,8 @@ impl Sweep {
         let (task, done) = (own_task.clone(), shards_done.clone());
         let _thread = Task::start(move |control| {
             let kept =
-                map_shards(&task.recipe, &task.areas, &devices, control, |shard, progress| {
-                    let kept = SweepResult::of(shard, progress, &task.wanted)?;
+                map_shards(&task.recipe, &task.areas, &devices, control, &|shard, progress| {
+                    let kept = SweepResult::of(shard, progress, &task)?;
                     let (number, all) = (done.fetch_add(1, Relaxed) + 1, task.areas.len());
                     log::info!("shard {number} of {all} is done");
                     Ok(kept)

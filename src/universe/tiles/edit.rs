@@ -13,14 +13,6 @@ use crate::geometry::tile::{Extent, Row, TileRows};
 use crate::{Cells, Rect, Result};
 
 impl TileUniverse {
-    pub(super) fn add_tiles_in(&mut self, area: Rect) -> Result<()> {
-        let grid = self.tiles.grid;
-        self.tiles.check_room(grid.count_in(area))?;
-        let missing: Vec<Key> =
-            grid.keys_in(area).filter(|&key| self.tiles.slot(key).is_none()).collect();
-        self.tiles.add(&missing)
-    }
-
     /// Applies `brush` to all of `area`, in the tiles that exist there.
     pub fn paint_area(&mut self, area: Rect, brush: Brush) -> Result<()> {
         self.paint_parts(&self.tiles.within(area), area, brush)
@@ -71,11 +63,11 @@ impl TileUniverse {
         brush: Brush,
     ) -> Result<()> {
         self.add_tiles_for(cells.strip_bounds().map(|strip| strip.moved(dx, dy)))?;
-        TileSet::draw(self.tiles.grid, cells, (dx, dy), |set| self.paint_tiles(&set, brush))
+        TileSet::draw(self.tiles.grid, cells, (dx, dy), &mut |set| self.paint_tiles(&set, brush))
     }
 
     /// Allocates every missing tile that `areas` touch. If this fails, it has allocated none.
-    pub fn add_tiles_for(&mut self, areas: impl Iterator<Item = Rect>) -> Result<()> {
+    pub fn add_tiles_for(&mut self, areas: impl IntoIterator<Item = Rect>) -> Result<()> {
         let mut missing = FxHashSet::default();
         for area in areas {
             self.tiles.check_room(self.tiles.grid.count_in(area))?;

@@ -168,7 +168,7 @@ impl Universe for TileUniverse {
         control: Control,
     ) -> Result<()> {
         control.check()?;
-        self.add_tiles_in(area)?;
+        self.add_tiles_for([area])?;
         let tiles = self.tiles.within(area);
         for (index, some) in tiles.chunks(MAX_TILES_PER_TRANSFER).enumerate() {
             control.report_progress((100 * index * MAX_TILES_PER_TRANSFER / tiles.len()) as u64);

@@ -27,7 +27,7 @@ pub struct TileSet {
 }
 
 /// A run of adjacent tiles in one row of the grid.
-#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy)]
 pub struct TileRun {
     pub first: Key,
     pub length: u32,
@@ -55,6 +55,13 @@ impl TileRun {
     }
 }
 
+impl Grid {
+    /// The area of each run of consecutive `keys`.
+    pub fn areas_of_runs(self, keys: impl Iterator<Item = Key>) -> Vec<Rect> {
+        TileRun::joining(keys).into_iter().map(|run| run.rect(self)).collect()
+    }
+}
+
 impl TileSet {
     /// Converts `cells`, moved by `dx` and `dy`, into tiles. It calls `take` with at most
     /// `MAX_TILES_PER_TRANSFER` tiles at a time.
@@ -62,7 +69,7 @@ impl TileSet {
         grid: Grid,
         cells: &Cells,
         (dx, dy): (i64, i64),
-        mut take: impl FnMut(Self) -> Result<()>,
+        take: &mut dyn FnMut(Self) -> Result<()>,
     ) -> Result<()> {
         let mut canvases: BTreeMap<Key, Canvas> = BTreeMap::new();
         let mut indices = 0..0;
@@ -76,7 +83,7 @@ impl TileSet {
                 let starts_band =
                     || canvases.last_key_value().is_some_and(|(last, _)| last.row < key.row);
                 if canvases.len() >= MAX_TILES_PER_TRANSFER && starts_band() {
-                    Self::emit_sets(mem::take(&mut canvases), &mut take)?;
+                    Self::emit_sets(mem::take(&mut canvases), take)?;
                 }
                 let tile = grid.placed(key, 0).rect();
                 let canvas = canvases
@@ -90,12 +97,12 @@ impl TileSet {
                 }
             }
         }
-        Self::emit_sets(canvases, &mut take)
+        Self::emit_sets(canvases, take)
     }
 
     fn emit_sets(
         canvases: BTreeMap<Key, Canvas>,
-        take: &mut impl FnMut(Self) -> Result<()>,
+        take: &mut dyn FnMut(Self) -> Result<()>,
     ) -> Result<()> {
         let interleave = |row| {
             if row == ReadingOrderRow::default() { Row::default() } else { tile::interleave(row) }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::set::{MAX_TILES_PER_TRANSFER, TileRun, TileSet};
+use super::set::{MAX_TILES_PER_TRANSFER, TileSet};
 use super::{Grid, TileUniverse};
 use crate::backend::Placed;
 use crate::geometry::tile::Row;
@@ -18,10 +18,10 @@ impl TileUniverse {
         self.tiles.grid
     }
 
-    /// The tiles that touch `area` and may have life in them, in reading order.
-    pub fn occupied(&self, area: Rect) -> Vec<TileRun> {
+    /// The areas of the runs of tiles that touch `area` and may have life in them, in reading order.
+    pub fn occupied(&self, area: Rect) -> Vec<Rect> {
         let tiles = self.in_reading_order(area);
-        TileRun::joining(tiles.iter().map(|tile| self.tiles.key(tile.slot)))
+        self.tiles.grid.areas_of_runs(tiles.iter().map(|tile| self.tiles.key(tile.slot)))
     }
 
     /// The tiles that touch `area` and have life in them.
