@@ -32,8 +32,7 @@ impl Pattern {
         let (rule, phase) = (self.rule(), self.phase());
         let (cells, done) = run::advance_small_pattern(&self.cells, rule, phase, generations)?
             .unwrap_or_else(|| (self.cells.clone(), 0));
-        let mut pattern = Self::from_cells(cells, rule)?;
-        pattern.header.generation = rule.phase_at(phase + done % 2);
+        let pattern = Self::in_phase_of(phase + done % 2, cells, rule)?;
         if done == generations {
             return Ok(pattern);
         }

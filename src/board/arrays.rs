@@ -52,7 +52,7 @@ impl Board {
             0 => self.clear_states(place),
             1 if self.engine.table_entry.has_tiles => self.write_states(place, &[state]),
             _ if self.try_stores_inverted_cells()? => self.write_states(place, &[state]),
-            _ => self.paste(&Cells::from_bytes(place, &[state])?, 0, 0),
+            _ => self.paste(&Cells::from_array(place, &[state])?, 0, 0),
         }
     }
 
@@ -126,7 +126,7 @@ impl Board {
         if has_two_states {
             self.write_bitmap(area, &bits)
         } else {
-            self.replace_with_cells(area, Cells::from_bytes(area, states)?)
+            self.replace_with_cells(area, Cells::from_array(area, states)?)
         }
     }
 

@@ -124,7 +124,8 @@ impl Board {
         }
     }
 
-    pub(super) fn holds_for_all_parts(&self, test: impl Fn(Cells) -> Result<bool>) -> Result<bool> {
+    /// Whether `test` is true of all the cells, which it is given a few megabytes at a time.
+    pub(crate) fn holds_for_all_parts(&self, test: impl Fn(Cells) -> Result<bool>) -> Result<bool> {
         let mut results = self.parts(self.rect()).map(|part| test(part?));
         results.find(|result| !matches!(result, Ok(true))).unwrap_or(Ok(true))
     }

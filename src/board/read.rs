@@ -113,13 +113,8 @@ impl Board {
         self.universe.tally(false).map(|tally| (tally.population, tally.extent()))
     }
 
-    /// The live cells in `area`, in bands from the top down. Only a very long row may be cut.
-    pub(crate) fn bands(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
-        self.clipped_to_board(area).into_iter().flat_map(|area| self.universe.bands(area))
-    }
-
     /// The live cells in `area`, a few megabytes at a time. On a very wide board this is quicker
-    /// than `bands`, but the cells do not come in reading order.
+    /// than `CellReader::bands`, but the cells do not come in reading order.
     pub(crate) fn parts(&self, area: Rect) -> impl Iterator<Item = Result<Cells>> {
         self.clipped_to_board(area).into_iter().flat_map(|area| self.universe.parts(area))
     }

@@ -48,9 +48,7 @@ impl Board {
     /// Its cells and its rule, as a pattern on the unbounded board. Under B0, those are the
     /// [stored cells](Board).
     pub fn to_pattern(&self) -> Result<Pattern> {
-        let mut pattern = Pattern::from_cells(self.read_with_marks(self.rect())?, self.rule)?;
-        pattern.header.generation = self.rule.phase_at(self.generation);
-        Ok(pattern)
+        Pattern::in_phase_of(self.generation, self.read_with_marks(self.rect())?, self.rule)
     }
 
     /// Saves in the format that the extension names, gzipped if `.gz` follows it. The file is
@@ -184,7 +182,7 @@ impl Board {
 
 impl CellReader for Board {
     fn bands(&self, area: Rect) -> Parts<'_> {
-        Box::new(Board::bands(self, area))
+        Box::new(self.clipped_to_board(area).into_iter().flat_map(|area| self.universe.bands(area)))
     }
 
     fn parts(&self, area: Rect) -> Parts<'_> {

@@ -76,7 +76,7 @@ impl Figures {
             return Ok(None);
         }
         let first = board.read(whole)?;
-        Self::of_phases(first, repeat, rule, whole, max_cells.saturating_mul(8), |_| {
+        Self::of_phases(first, repeat, rule, whole, max_cells.saturating_mul(8), &mut |_| {
             Runner::new(board, control).run_for(1)?;
             board.read(whole)
         })
@@ -91,7 +91,7 @@ impl Figures {
         rule: Rule,
         whole: Rect,
         max_changes: u64,
-        mut cells_at: impl FnMut(u64) -> Result<Cells>,
+        cells_at: &mut dyn FnMut(u64) -> Result<Cells>,
     ) -> Result<Option<Self>> {
         // Under B0 the stored cells follow other tables than the rule's own.
         let table = match rule.0 {

@@ -63,7 +63,9 @@ struct RunSoFar<'a> {
 
 /// Implements [`Board::identify`].
 pub fn identify(mut board: Board, limit: u64, control: Control) -> Result<Identity> {
-    if board.rule().has_marks() && !has_boundary_state_cell(&board)? {
+    // A boundary cell kills its neighbours. No other mark of a History or Super rule affects live cells.
+    let has_no_boundary = |cells: Cells| Ok(cells.boundary_state_runs().next().is_none());
+    if board.rule().has_marks() && board.holds_for_all_parts(has_no_boundary)? {
         board.set_rule(board.rule().without_marks())?;
     }
     if board.size() == Size::OPEN
@@ -171,17 +173,6 @@ fn population_and_bounds(board: &Board) -> Result<(u64, Option<Rect>)> {
             "a pattern is identified only while it has at most 2^62 cells, and this has {population}"
         )),
     }
-}
-
-/// Whether the board has a boundary cell, which kills its neighbours. That is the only mark of a
-/// History or Super rule that affects live cells.
-fn has_boundary_state_cell(board: &Board) -> Result<bool> {
-    for part in board.parts(board.rect()) {
-        if part?.boundary_state_runs().next().is_some() {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 /// Whether there is enough memory to split the pattern into objects.

@@ -30,7 +30,8 @@ pub fn identify(
     let (repeat, apgcode) =
         (Repeat { period: orbit.period(), displacement: orbit.displacement }, orbit.apgcode());
     let object = Object::new(orbit.into(), (0, 0));
-    let cells_at = |age| Cells::from_points(object.cells_at(age as i64));
+    let (whole, cells_at) =
+        (Size::OPEN.rect(), &mut |age| Cells::from_points(object.cells_at(age as i64)));
     Ok(Some(Identity {
         kind: repeat.kind(),
         period: Some(repeat.period),
@@ -40,14 +41,7 @@ pub fn identify(
         name: apgcode.as_ref().and_then(|code| names::common_name(code, rule)),
         apgcode,
         examined: generation + repeat.period,
-        figures: Figures::of_phases(
-            cells.clone(),
-            repeat,
-            rule,
-            Size::OPEN.rect(),
-            u64::MAX,
-            cells_at,
-        )?,
+        figures: Figures::of_phases(cells.clone(), repeat, rule, whole, u64::MAX, cells_at)?,
         ..Identity::default()
     }))
 }

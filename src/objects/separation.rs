@@ -108,7 +108,7 @@ impl Separator<'_> {
         &mut self,
         groups: Vec<CellGroup>,
         gap: i64,
-        belong_together: impl Fn(&CellGroup, &CellGroup) -> bool,
+        belong_together: fn(&CellGroup, &CellGroup) -> bool,
     ) -> Result<Vec<CellGroup>> {
         let sets = grouping::group_nearby_items(groups, gap, CellGroup::extent, belong_together);
         let joined = |set: Vec<CellGroup>| match <[CellGroup; 1]>::try_from(set) {

@@ -30,7 +30,7 @@ pub struct Notes {
 
 impl Notes {
     /// Writes the name, author and comments, starting each line with the prefix for its field.
-    pub(crate) fn write(&self, out: &mut impl Write, prefixes: [&str; 3]) -> io::Result<()> {
+    pub(crate) fn write(&self, out: &mut dyn Write, prefixes: [&str; 3]) -> io::Result<()> {
         let fields = [self.name.as_slice(), self.author.as_slice(), &self.comments];
         for (prefix, texts) in prefixes.into_iter().zip(fields) {
             for line in texts.iter().flat_map(|text| text.split(['\n', '\r'])) {

@@ -12,6 +12,11 @@ pub fn extensions() -> Vec<&'static str> {
     format::read_extensions().chain(["txt", "zip"]).collect()
 }
 
+/// Whether `path` ends in one of the [`extensions`], in any case.
+pub fn has_known_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|own| extensions().iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
 /// The subfolders and pattern files of one folder. Both lists are sorted by name, and leave out
 /// hidden names, which start with a full stop.
 pub struct Listing {
@@ -21,7 +26,7 @@ pub struct Listing {
 
 impl Listing {
     pub fn of(folder: &Path) -> io::Result<Self> {
-        let (mut paths, extensions) = (files::entries(folder)?, extensions());
+        let mut paths = files::entries(folder)?;
         paths.retain(|path| {
             !path.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
         });
@@ -29,11 +34,9 @@ impl Listing {
         let (subfolders, mut others): (_, Vec<_>) =
             paths.into_iter().partition(|path| files::is_folder(path));
         others.retain(|path| {
-            let is_known =
-                |own: &std::ffi::OsStr| extensions.iter().any(|it| own.eq_ignore_ascii_case(it));
             // A broken link is listed, so that the attempt to open it reports the missing file.
             let is_broken_link = || path.is_symlink() && !path.exists();
-            path.extension().is_some_and(is_known) && (files::is_file(path) || is_broken_link())
+            has_known_extension(path) && (files::is_file(path) || is_broken_link())
         });
         Ok(Self { subfolders, files: others })
     }

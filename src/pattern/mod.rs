@@ -100,8 +100,13 @@ impl Pattern {
     /// # Ok::<(), gpulife::Error>(())
     /// ```
     pub fn from_cells(cells: Cells, rule: Rule) -> Result<Self> {
-        let has_boundary = rule.has_marks();
-        let header = Header { rule: Some(rule), has_boundary, ..Header::default() };
+        Self::in_phase_of(0, cells, rule)
+    }
+
+    /// Like `from_cells`, in the [`phase`](Self::phase) that `rule` has at `generation`.
+    pub(crate) fn in_phase_of(generation: u64, cells: Cells, rule: Rule) -> Result<Self> {
+        let (generation, has_boundary) = (rule.phase_at(generation), rule.has_marks());
+        let header = Header { rule: Some(rule), generation, has_boundary, ..Header::default() };
         Source::from(Self::new(header, cells)).into_pattern()
     }
 
@@ -133,9 +138,7 @@ impl Pattern {
     /// Makes a new pattern of `cells` on the unbounded board, with this pattern's rule. If empty space
     /// flashes under that rule, the new pattern also starts in the same phase of the flashing.
     pub fn with_cells(&self, cells: Cells) -> Result<Self> {
-        let mut pattern = Self::from_cells(cells, self.rule())?;
-        pattern.header.generation = self.phase();
-        Ok(pattern)
+        Self::in_phase_of(self.header.generation, cells, self.rule())
     }
 
     /// The same shape in a standard place and orientation. Two patterns give the same result exactly
@@ -182,9 +185,7 @@ impl Pattern {
                 "{rule} has no phase {phase}; only a rule with B0 and without S8 has a phase 1"
             ));
         }
-        let mut pattern = self.with_cells(self.cells.clone())?;
-        pattern.header.generation = phase;
-        Ok(pattern)
+        Self::in_phase_of(phase, self.cells.clone(), rule)
     }
 
     /// Fails if the cells cannot be mixed with those of `rule` at `generation`, because empty space

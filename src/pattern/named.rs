@@ -35,12 +35,7 @@ pub fn open<'a>(name: &Path, options: ReadOptions, control: Control<'a>) -> Resu
 /// path may have a `$` too, so it is told apart by its folder or its extension.
 pub fn is_text_of_file(name: &Path) -> bool {
     let text = name.to_string_lossy();
-    let looks_like_path = || {
-        let is_known = |own: &std::ffi::OsStr| {
-            listing::extensions().iter().any(|it| own.eq_ignore_ascii_case(it))
-        };
-        text.contains(['/', '\\']) || name.extension().is_some_and(is_known)
-    };
+    let looks_like_path = || text.contains(['/', '\\']) || listing::has_known_extension(name);
     let looks_like_text = text.contains('\n')
         || text.trim_end().ends_with('!')
         || text.contains(['$', '!']) && !looks_like_path();

@@ -57,7 +57,7 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
                 "the .npy file has more after its first array, which was not read",
             );
         }
-        let cells = Cells::from_bytes(piece, &bytes)?;
+        let cells = Cells::from_array(piece, &bytes)?;
         if orientation.swaps_axes { cells.oriented(orientation) } else { Ok(cells) }
     });
     Ok(Source { header, content: Content::Parts(Box::new(parts)) })
@@ -81,7 +81,7 @@ pub fn read_3d_array(mut input: impl Read) -> Result<impl Iterator<Item = Result
         if bytes.iter().all(|state| [0, u8::MAX].contains(state)) {
             bytes.iter_mut().for_each(|state| *state &= 1);
         }
-        Cells::from_bytes(area, &bytes)
+        Cells::from_array(area, &bytes)
     }))
 }
 

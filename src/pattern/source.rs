@@ -1,6 +1,6 @@
 //! A pattern file that has been opened, as a format's reader returns it.
 
-use super::{Cells, Header, Pattern, Quadtree};
+use super::{Cells, Header, Parts, Pattern, Quadtree};
 use crate::{Error, Result, Rule};
 
 /// A pattern whose header has been read, but whose cells may not have been yet.
@@ -13,7 +13,7 @@ pub struct Source<'a> {
 pub enum Content<'a> {
     /// Sets of cells that are read one at a time, so that a board can load a large snapshot without
     /// holding a second copy of it.
-    Parts(Box<dyn Iterator<Item = Result<Cells>> + 'a>),
+    Parts(Parts<'a>),
     Tree(Quadtree),
 }
 
@@ -43,9 +43,8 @@ impl Source<'_> {
         header.log_warnings(header.rule, rule);
         let (cells, loses_marks) =
             (content.into_cells()?, header.rule.is_some_and(|own| own.loses_marks_under(rule)));
-        let mut pattern =
-            Pattern::from_cells(if loses_marks { cells.odd_states()? } else { cells }, rule)?;
-        pattern.header.generation = rule.phase_at(header.generation);
+        let cells = if loses_marks { cells.odd_states()? } else { cells };
+        let mut pattern = Pattern::in_phase_of(header.generation, cells, rule)?;
         pattern.header.notes = header.notes;
         Ok(pattern)
     }

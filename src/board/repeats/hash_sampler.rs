@@ -14,6 +14,7 @@ const MIN_TIME_BETWEEN_HASHES: Duration = Duration::from_micros(500);
 /// When this many hashes have been kept, they are all forgotten.
 const MAX_HASHES: usize = 1 << 20;
 
+#[derive(Default)]
 pub struct HashSampler {
     /// Between samples, the board runs this many times as long as a sample takes.
     run_to_hash_time_ratio: u32,
@@ -26,13 +27,8 @@ pub struct HashSampler {
 
 impl HashSampler {
     pub fn new(run_to_hash_time_ratio: u32) -> Self {
-        let seen_states = SeenStates::default();
-        Self {
-            run_to_hash_time_ratio,
-            time_since_last_hash: Duration::ZERO,
-            time_between_hashes: MIN_TIME_BETWEEN_HASHES,
-            seen_states,
-        }
+        let time_between_hashes = MIN_TIME_BETWEEN_HASHES;
+        Self { run_to_hash_time_ratio, time_between_hashes, ..Self::default() }
     }
 }
 

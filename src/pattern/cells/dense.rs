@@ -23,18 +23,9 @@ impl Cells {
     /// ```
     pub fn from_array(area: Rect, states: &[u8]) -> Result<Self> {
         check_buffer_length(area, area.width, states)?;
-        if states.is_empty() { Ok(Self::default()) } else { Self::from_bytes(area, states) }
-    }
-
-    /// Adds the cells to `states`, which has a byte for each cell of their [`bounds`](Self::bounds) in
-    /// reading order, and starts as zeros. It fails if `states` has another length.
-    pub fn fill_array(&self, states: &mut [u8]) -> Result<()> {
-        let area = self.bounds().unwrap_or_default();
-        check_buffer_length(area, area.width, states).map(|()| self.draw_bytes(area, states))
-    }
-
-    /// Reads a byte for each cell of `area`, in reading order. The area must not be empty.
-    pub(crate) fn from_bytes(area: Rect, states: &[u8]) -> Result<Self> {
+        if states.is_empty() {
+            return Ok(Self::default());
+        }
         let rows = Vec::from_iter((area.y..).zip(states.chunks(area.width as usize)));
         Self::from_row_bands(&rows, area.area(), |builder, &(y, row)| {
             for (x, chunk) in (area.x..).step_by(64).zip(row.chunks(64)) {
@@ -45,6 +36,13 @@ impl Cells {
             }
             Ok(())
         })
+    }
+
+    /// Adds the cells to `states`, which has a byte for each cell of their [`bounds`](Self::bounds) in
+    /// reading order, and starts as zeros. It fails if `states` has another length.
+    pub fn fill_array(&self, states: &mut [u8]) -> Result<()> {
+        let area = self.bounds().unwrap_or_default();
+        check_buffer_length(area, area.width, states).map(|()| self.draw_bytes(area, states))
     }
 
     pub(crate) fn from_bitmap(Bitmap { area, bytes: bits }: Bitmap<&[u8]>) -> Result<Self> {
@@ -59,7 +57,7 @@ impl Cells {
         builder.finish()
     }
 
-    /// Draws the cells, which must all lie in `area`, in the layout that `from_bytes` reads.
+    /// Draws the cells, which must all lie in `area`, in the layout that `from_array` reads.
     pub(crate) fn draw_bytes(&self, area: Rect, states: &mut [u8]) {
         let width = area.width as usize;
         for (index, (x, y, word)) in self.words().enumerate() {

@@ -7,6 +7,7 @@ use crate::{Error, Result};
 
 const MAX_RUN_LENGTH: i64 = 2 * MAX_COORDINATE;
 
+#[derive(Default)]
 pub struct BodyReader {
     cells: CellsBuilder,
     /// The x at which each row starts.
@@ -27,16 +28,7 @@ pub struct BodyReader {
 impl BodyReader {
     pub fn new((left, y): (i64, i64), max_bytes: Option<u64>) -> Self {
         let cells = CellsBuilder::with_memory_limit(max_bytes);
-        Self {
-            cells,
-            left_x: left,
-            y,
-            pending_cells_x: left,
-            pending_cells: 0,
-            pending_cell_count: 0,
-            run_length_so_far: 0,
-            invalid_state_error: None,
-        }
+        Self { cells, left_x: left, y, pending_cells_x: left, ..Self::default() }
     }
 
     /// Reads the current piece of text, from the index `start`. If the piece has the final `!`,

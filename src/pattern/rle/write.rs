@@ -11,7 +11,7 @@ const MAX_LINE_LENGTH: usize = 70;
 /// Writes a whole RLE file. `bands` gives the cells from the top down, and they must all lie within
 /// `bounds`.
 pub fn write(
-    out: &mut impl Write,
+    out: &mut dyn Write,
     header: &Header,
     bounds: Rect,
     bands: impl Iterator<Item = Result<Cells>>,
@@ -46,7 +46,7 @@ pub fn write(
 
 /// Writes the cells with `.` and `A` onwards if `HAS_STATES`, and otherwise with `b` and `o`.
 fn write_runs<const HAS_STATES: bool>(
-    items: &mut LineWrappingRunWriter<impl Write>,
+    items: &mut LineWrappingRunWriter,
     bounds: Rect,
     bands: impl Iterator<Item = Result<Cells>>,
 ) -> Result<()> {
@@ -76,13 +76,13 @@ fn write_runs<const HAS_STATES: bool>(
 }
 
 /// Writes the items of a body, such as `12o` or `3$`, and wraps lines only between items.
-struct LineWrappingRunWriter<'a, W> {
-    out: &'a mut W,
+struct LineWrappingRunWriter<'a> {
+    out: &'a mut dyn Write,
     line: [u8; MAX_LINE_LENGTH + 1],
     line_length: usize,
 }
 
-impl<W: Write> LineWrappingRunWriter<'_, W> {
+impl LineWrappingRunWriter<'_> {
     /// Writes a run of cells in `state`, which is spelled `o`, or else `A` to `X` and then `pA`
     /// onwards.
     #[inline(always)]
