@@ -56,26 +56,16 @@ impl Search {
     }
 
     pub(crate) fn from_checkpoint(stored: SearchCheckpoint) -> Result<Self> {
-        let SearchCheckpoint {
-            source,
-            from,
-            first,
-            soups,
-            objects,
-            growing,
-            longest_lived,
-            outcomes,
-            ..
-        } = stored;
+        let SearchCheckpoint { source, first, soups, objects, growing, .. } = stored;
         if !super::soup_numbers_fit(first, soups) {
             return Err(invalid!("it is damaged: its soups' numbers are too large"));
         }
         let lifespan = |(soup, generations)| Lifespan { soup, generations };
         let mut search = Self::new(&source.root, source.symmetry, source.rule, first)?;
-        search.soups.from = from;
-        let outcomes = outcomes.unwrap_or_default();
+        search.soups.from = stored.from;
+        let outcomes = stored.outcomes.unwrap_or_default();
         search.findings = Findings { soups, objects, outcomes, growing, ..Findings::default() };
-        search.longest_lived = longest_lived.into_iter().map(lifespan).collect();
+        search.longest_lived = stored.longest_lived.into_iter().map(lifespan).collect();
         Ok(search)
     }
 

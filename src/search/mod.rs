@@ -117,12 +117,9 @@ impl Search {
     /// Setting `stop` ends it with [`Error::Cancelled`]. The findings so far are kept, but up to
     /// two seconds of work are lost if a slow soup is running at that moment.
     pub fn run(&mut self, engine: &Engine, soups: u64, stop: &AtomicBool) -> Result<()> {
-        let mut pool = WorkerPool::new(
-            &self.soups,
-            &engine.search_processors(self.cpu_seconds(soups))?,
-            stop.into(),
-        );
-        self.run_rounds(soups, stop.into(), |round| pool.run(round), |_| Ok(()))
+        let processors = engine.search_processors(self.cpu_seconds(soups))?;
+        let mut pool = WorkerPool::new(&self.soups, &processors, stop.into());
+        self.run_rounds(soups, stop.into(), &mut |round| pool.run(round), &mut |_| ())
     }
 
     /// Like [`run`](Self::run), but on your own soups. It goes on until `soups` ends or yields an
@@ -147,18 +144,18 @@ impl Search {
         let soups = soups.into_iter();
         let processors = engine.search_processors(self.cpu_seconds(soups.size_hint().0 as u64))?;
         let mut pool = WorkerPool::new(&self.soups, &processors, stop.into());
-        let soups = soups.map(|cells| SoupStart::centred(&cells?));
-        self.run_user_soup_rounds(soups, stop.into(), |round| pool.run(round), |_| Ok(()))
+        let soups = &mut soups.map(|cells| SoupStart::centred(&cells?));
+        self.run_user_soup_rounds(soups, stop.into(), &mut |round| pool.run(round), &mut |_| ())
     }
 
     /// Like `run_rounds`, for the user's own soups. It reads as many as fit in memory and in one
     /// round's time, runs those, and then reads more.
     pub(crate) fn run_user_soup_rounds(
         &mut self,
-        soups: impl Iterator<Item = Result<SoupStart>>,
+        soups: &mut dyn Iterator<Item = Result<SoupStart>>,
         control: Control,
-        mut run: impl FnMut(&Round) -> Result<Findings>,
-        mut after_round: impl FnMut(&mut Self) -> Result<()>,
+        run: &mut dyn FnMut(&Round) -> Result<Findings>,
+        after_round: &mut dyn FnMut(&mut Self),
     ) -> Result<()> {
         let (mut soups, mut outcome) = (soups.fuse(), Ok(()));
         while outcome.is_ok() {
@@ -186,7 +183,7 @@ impl Search {
             let count = some.len() as u64;
             self.longest_lived();
             self.soups.user_soups = Some((first, some.into()));
-            outcome = self.run_rounds(count, control, &mut run, &mut after_round).and(outcome);
+            outcome = self.run_rounds(count, control, run, after_round).and(outcome);
             // Measuring a lifespan runs the soup again, so it must be done before these soups are
             // dropped.
             self.longest_lived();
@@ -197,13 +194,13 @@ impl Search {
 
     /// Like [`Self::run`], but calls `run` to do each round's work, and `after_round` once the
     /// round's findings have been merged.
-    pub(crate) fn run_rounds<E: From<Error>>(
+    pub(crate) fn run_rounds(
         &mut self,
         soups: u64,
         control: Control,
-        mut run: impl FnMut(&Round) -> Result<Findings>,
-        mut after_round: impl FnMut(&mut Self) -> Result<(), E>,
-    ) -> Result<(), E> {
+        run: &mut dyn FnMut(&Round) -> Result<Findings>,
+        after_round: &mut dyn FnMut(&mut Self),
+    ) -> Result<()> {
         let total =
             self.soups().checked_add(soups).filter(|&total| soup_numbers_fit(self.first, total));
         let total = total.ok_or_else(|| invalid!("a soup's number must be under 2^64"))?;
@@ -211,7 +208,7 @@ impl Search {
             self.refuse_explosive_rule(control)?;
         }
         while self.soups() < total {
-            control.check().map_err(Error::from)?;
+            control.check()?;
             let (first, count) = (self.first + self.soups(), total - self.soups());
             let (min_lifespan, user_soups) = (self.min_lifespan(), self.soups.user_soups.clone());
             let round =
@@ -222,11 +219,11 @@ impl Search {
                 .or_else(|error| control.check().map_err(Error::from).and(Err(error)))?;
             self.soups.add_to_digest(first, findings.soups);
             self.findings.merge(findings);
-            self.findings.outcomes.limit_size();
+            self.findings.outcomes.limit_size(outcome_counter::MAX_OUTCOMES);
             if self.findings.lifespan_upper_bounds.len() > MAX_UNMEASURED_LIFESPANS {
                 self.longest_lived();
             }
-            after_round(self)?;
+            after_round(self);
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use super::runner::SoupRunner;
 use crate::objects::{self, ApgcodeId};
 
 /// With more outcomes than this, those that have the most objects are no longer listed.
-const MAX_OUTCOMES: usize = 1 << 18;
+pub const MAX_OUTCOMES: usize = 1 << 18;
 /// At most this many of the collisions that leave the wanted objects are kept.
 const MAX_FINDS: usize = 1000;
 
@@ -73,11 +73,7 @@ impl OutcomeTable {
 
     /// If there are too many outcomes, drops all those that have some number of objects or more. The
     /// counts of the others stay exact, and what is left does not depend on when this was called.
-    pub fn limit_size(&mut self) {
-        self.limit_size_to(MAX_OUTCOMES);
-    }
-
-    fn limit_size_to(&mut self, max_outcomes: usize) {
+    pub fn limit_size(&mut self, max_outcomes: usize) {
         if self.by_key.len() > max_outcomes {
             let min =
                 objects::sorted(self.by_key.keys().map(|key| object_count(key)))[max_outcomes];
@@ -193,7 +189,7 @@ mod tests {
             let mut table = OutcomeTable::default();
             for part in parts.clone() {
                 table.merge(part);
-                table.limit_size_to(3);
+                table.limit_size(3);
             }
             let counts = table.by_key.iter().map(|(key, it)| (key.as_str(), it.count));
             assert_eq!(Vec::from_iter(counts), [("", 1), ("a*1 b*1", 2)]);

@@ -6,7 +6,7 @@ use crate::cli::interrupt;
 use crate::diagnostics::measure::double_until;
 use crate::platform::clock::Duration;
 use crate::search::worker_pool::WorkerPool;
-use crate::{Engine, Error, Rule, Search, SearchEntry, Symmetry};
+use crate::{Engine, Rule, Search, SearchEntry, Symmetry};
 
 const ROOT: &str = "k_gpulife";
 /// Engines are compared on this many soups, which are also the warm-up.
@@ -36,7 +36,7 @@ impl SearchRate {
         );
         let mut run = |search: &mut Search, soups: u64| {
             let control = interrupt::signal_control();
-            search.run_rounds(soups, control, |round| pool.run(round), |_| Ok::<_, Error>(()))
+            search.run_rounds(soups, control, &mut |round| pool.run(round), &mut |_| ())
         };
         run(&mut search, CHECKED_SOUPS)?;
         let checked_objects = search.objects();

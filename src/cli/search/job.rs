@@ -45,16 +45,15 @@ impl SearchJob<'_> {
             let mut printer = RareFindPrinter::new(search, unit, total);
             let (left, control) =
                 (total.unwrap_or(u64::MAX) - resumed_at, interrupt::signal_control());
-            let after_round = |search: &mut Search| {
+            let after_round = &mut |search: &mut Search| {
                 printer.print_new_finds(search);
                 file.save_if_due(TIME_BETWEEN_CHECKPOINTS, &printer.progress, || {
                     search.checkpoint()
                 });
-                Ok::<_, Error>(())
             };
             let outcome = match own {
                 Some(own) => {
-                    let soups = (0..left).zip(own).map(|(_, soup)| soup);
+                    let soups = &mut (0..left).zip(own).map(|(_, soup)| soup);
                     search.run_user_soup_rounds(soups, control, run, after_round)
                 }
                 None => search.run_rounds(left, control, run, after_round),

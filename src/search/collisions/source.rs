@@ -122,18 +122,11 @@ impl CollisionSource {
                     "target {index} does not repeat within {MAX_TARGET_PERIOD} generations, so its collisions cannot all be listed; ask for a count of random ones"
                 ))?;
                 let alone = |first| GliderChoice::new(index, [GliderRun { first, length: 1 }]);
-                (
-                    target.distinct_hits(period, grid, control)?.into_iter().map(alone).collect(),
-                    period,
-                )
+                let hits = target.distinct_hits(period, grid, control)?;
+                (hits.into_iter().map(alone).collect(), period)
             } else {
-                (
-                    vec![GliderChoice::new(
-                        index,
-                        target.hits(within, added_gliders > 1, grid, control)?,
-                    )],
-                    within,
-                )
+                let hits = target.hits(within, added_gliders > 1, grid, control)?;
+                (vec![GliderChoice::new(index, hits)], within)
             };
             let side = 2 * (target.start_radius(within) + glider::SIDE) as usize;
             let period_at_rest = target.period_at_rest();
