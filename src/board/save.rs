@@ -8,7 +8,6 @@ use super::Board;
 use crate::pattern::gzip;
 use crate::pattern::{BoardToSave, CellReader, Header, Limits, Parts, Quadtree, rle, snapshot};
 use crate::platform::atomic_file::AtomicFile;
-use crate::platform::control::CancellableStream;
 use crate::platform::control::{Control, NEVER_STOP};
 use crate::platform::files::{self, File};
 use crate::universe::Tally;
@@ -80,13 +79,7 @@ impl Board {
     /// Writes the live cells, and as much else as `format` holds. It fails if the result would be
     /// too large to read back. A snapshot holds any board.
     pub fn write(&self, mut out: impl Write, format: Format, notes: &Notes) -> Result<()> {
-        self.write_with_limits(
-            Limits::STANDARD,
-            &mut out,
-            format,
-            self.file_header(notes),
-            Control::NONE,
-        )
+        format.save(&mut out, &self.contents_to_save(self.file_header(notes), Control::NONE)?)
     }
 
     /// Writes a snapshot into a file that has no name, and is deleted when it is closed.
@@ -95,31 +88,16 @@ impl Board {
         self.write(&mut file, Format::Snapshot, &Notes::default()).map(|()| file)
     }
 
-    pub(super) fn write_with_limits(
-        &self,
-        limits: Limits,
-        out: &mut dyn Write,
-        format: Format,
-        header: Header,
-        control: Control,
-    ) -> Result<()> {
-        let mut out = CancellableStream { stream: out, control };
-        let mut out = BufWriter::with_capacity(1 << 16, &mut out as &mut dyn Write);
-        (format.writer().save)(&mut out, &self.contents_to_save(header, limits, control)?)?;
-        Ok(out.flush()?)
-    }
-
     /// Fails if `write` would refuse the board as it is now.
-    #[cfg(any(test, feature = "cli"))]
-    pub(crate) fn check_fits_in(&self, format: Format, limits: Limits) -> Result<()> {
+    #[cfg(feature = "cli")]
+    pub(crate) fn check_fits_in(&self, format: Format) -> Result<()> {
         let Some(check) = format.writer().check else { return Ok(()) };
-        check(&self.contents_to_save(self.file_header(&Notes::default()), limits, Control::NONE)?)
+        check(&self.contents_to_save(self.file_header(&Notes::default()), Control::NONE)?)
     }
 
-    fn contents_to_save<'a>(
+    pub(super) fn contents_to_save<'a>(
         &'a self,
         header: Header,
-        limits: Limits,
         control: Control<'a>,
     ) -> Result<BoardToSave<'a>> {
         let tally @ Tally { population, bounds, .. } = self.universe.tally(false)?;
@@ -132,7 +110,7 @@ impl Board {
             bounds: tally.extent().unwrap_or_default(),
             live_bounds: bounds.unwrap_or_default(),
             occupied_tile_count: self.tile_count(),
-            limits,
+            limits: Limits::STANDARD,
             cells: self,
             control,
         })
@@ -150,14 +128,14 @@ impl Board {
         let mut file = AtomicFile::create(path)?;
         if gzipped {
             let mut encoder = gzip::encoder(&mut file);
-            self.write_with_limits(Limits::STANDARD, &mut encoder, format, header, control)?;
+            format.save(&mut encoder, &self.contents_to_save(header, control)?)?;
             encoder.finish()?;
         } else if let (Format::Snapshot, Some(writer)) = (format, self.universe.parallel_writer()) {
             snapshot::write_start(&mut file, &header)?;
             file.share(|path, offset| writer.write_frames(path, offset))?;
             snapshot::write_end(&mut file)?;
         } else {
-            self.write_with_limits(Limits::STANDARD, &mut file, format, header, control)?;
+            format.save(&mut file, &self.contents_to_save(header, control)?)?;
         }
         Ok(file)
     }

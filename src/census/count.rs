@@ -322,8 +322,7 @@ impl ObjectCounter<'_> {
     }
 
     fn extend_stationary_bounds(&mut self, envelope: Rect) {
-        self.stationary_bounds =
-            Some(self.stationary_bounds.map_or(envelope, |it| it.union(envelope)));
+        self.stationary_bounds = Rect::union_of_options(self.stationary_bounds, Some(envelope));
     }
 
     /// Counts `cells` as one object with this `apgcode`, without looking them up in the catalogue.

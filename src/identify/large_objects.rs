@@ -140,7 +140,7 @@ impl LargeObjectFinder<'_> {
             } else if age == 0 || age.is_power_of_two() {
                 past.add(&board, population, bounds)?;
             }
-            phase_bounds = Some(phase_bounds.map_or(bounds, |earlier| bounds.union(earlier)));
+            phase_bounds = Rect::union_of_options(phase_bounds, Some(bounds));
             cells_in_all_phases += population;
             Runner::new(&mut board, self.control).run_for(1)?;
         }

@@ -4,7 +4,7 @@
 //! To add a format, write a module beside the others and add an entry here. If gpulife can write
 //! the format, add a variant of `Format` too.
 
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use super::lines::Lines;
@@ -13,6 +13,7 @@ use super::{
     BoardToSave, Output, ReadOptions, Source, alphabet, apgcode, life106, macrocell, mcell, npy,
     plaintext, printed_array, rle, snapshot,
 };
+use crate::platform::control::CancellableStream;
 use crate::{Result, invalid};
 
 /// A file format that a board can be saved in.
@@ -46,7 +47,7 @@ pub struct FormatEntry {
 #[derive(Clone, Copy)]
 pub struct Writer {
     format: Format,
-    pub save: fn(&mut Output, &BoardToSave) -> Result<()>,
+    save: fn(&mut Output, &BoardToSave) -> Result<()>,
     /// Fails if `save` would refuse the board, so that a run can warn before it starts. `None` if
     /// the format can hold any board.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
@@ -182,6 +183,14 @@ impl Format {
     pub(crate) fn writer(self) -> Writer {
         let mut writers = FORMATS.iter().filter_map(|entry| entry.writer);
         writers.find(|writer| writer.format == self).expect("every format is in the table")
+    }
+
+    /// Writes a board to `out` in this format.
+    pub(crate) fn save(self, out: &mut dyn Write, contents: &BoardToSave) -> Result<()> {
+        let mut out = CancellableStream { stream: out, control: contents.control };
+        let mut out = Output::with_capacity(1 << 16, &mut out);
+        (self.writer().save)(&mut out, contents)?;
+        Ok(out.flush()?)
     }
 
     /// The format that a file's name asks for, and whether it is gzipped.

@@ -123,13 +123,9 @@ pub fn choose_several(adapters: &[wgpu::Adapter], wanted: &[String]) -> Result<V
 
 /// Each card once, though several APIs may list it. Software adapters count only if there is no card.
 pub fn every_card(adapters: &[wgpu::Adapter]) -> Result<Vec<wgpu::Adapter>> {
-    let best = adapters.first().ok_or_else(none_found)?;
-    Ok(adapters.iter().filter(|adapter| is_alike(adapter, best)).cloned().collect())
-}
-
-fn is_alike(one: &wgpu::Adapter, other: &wgpu::Adapter) -> bool {
-    let (one, other) = (one.get_info(), other.get_info());
-    one.backend == other.backend && is_software(&one) == is_software(&other)
+    let kind = |adapter: &wgpu::Adapter| (adapter.get_info().backend, is_hardware(adapter));
+    let best = kind(adapters.first().ok_or_else(none_found)?);
+    Ok(adapters.iter().filter(|adapter| kind(adapter) == best).cloned().collect())
 }
 
 pub fn is_hardware(adapter: &wgpu::Adapter) -> bool {

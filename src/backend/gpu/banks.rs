@@ -71,7 +71,7 @@ impl Bank {
     fn copied(&self, layout: Layout, gpu: &Gpu, stream: &mut Stream) -> Result<Self> {
         let new = Self::new(gpu, layout)?;
         let slots = u64::from(1 + layout.tiles.min(self.layout.tiles));
-        stream.submit(|encoder| {
+        stream.submit(&|encoder| {
             for (from, to) in [(&self.current, &new.current), (&self.other, &new.other)] {
                 encoder.copy_buffer_to_buffer(&from.cells, 0, &to.cells, 0, slots * CELL_BYTES);
                 encoder.copy_buffer_to_buffer(&from.sides, 0, &to.sides, 0, slots * SIDE_BYTES);

@@ -336,7 +336,7 @@ impl GpuBatch {
             (4 * start as u64..).step_by(4 * WORDS_AT_ONCE).zip(words.chunks(WORDS_AT_ONCE))
         {
             self.setup.gpu.queue.write_buffer(buffer, offset, bytemuck::cast_slice(piece));
-            self.stream.submit(|_| {})?;
+            self.stream.submit(&|_| {})?;
         }
         Ok(())
     }

@@ -85,7 +85,7 @@ impl Lookups {
     /// otherwise fill with neighbourhoods that no longer occur.
     pub fn clear_cache(&self, stream: &mut Stream) -> Result<()> {
         let Some(cache) = &self.cache else { return Ok(()) };
-        stream.submit(|encoder| encoder.clear_buffer(cache, 0, None))
+        stream.submit(&|encoder| encoder.clear_buffer(cache, 0, None))
     }
 }
 

@@ -65,15 +65,12 @@ impl Profile {
 
 impl GpuSetup {
     pub fn new(gpu: Arc<Gpu>) -> Self {
+        let is_software = adapter::is_software(&gpu.info);
         let tuned = tuning::record(&gpu).default_shape(&gpu);
         Self {
             shape: tuned.unwrap_or_else(|| KernelShape::default_for(&gpu)),
             shape_choice: ShapeChoice::Tuned { after: Duration::from_secs(1) },
-            profile: if adapter::is_software(&gpu.info) {
-                Profile::SOFTWARE
-            } else {
-                Profile::HARDWARE
-            },
+            profile: if is_software { Profile::SOFTWARE } else { Profile::HARDWARE },
             tiles_per_bank: Banks::largest(&gpu, 1),
             defers_optimising: true,
             handles_any_job: false,

@@ -84,7 +84,7 @@ impl Stream {
 
     pub fn upload<T: Pod>(&mut self, label: &str, items: &[T]) -> Result<wgpu::Buffer> {
         if self.staged_bytes > MAX_STAGED_BYTES {
-            self.submit(|_| {})?;
+            self.submit(&|_| {})?;
         }
         self.staged_bytes += size_of_val(items);
         self.gpu.upload(label, items, STORAGE)
@@ -127,13 +127,13 @@ impl Stream {
     }
 
     pub fn flush(&mut self) -> Result<()> {
-        if self.dispatches.is_empty() { Ok(()) } else { self.submit(|_| {}) }
+        if self.dispatches.is_empty() { Ok(()) } else { self.submit(&|_| {}) }
     }
 
     /// Submits the waiting dispatches, followed by `commands`. It then waits for the previous
     /// submission. So the GPU has its next submission ready when it finishes one, but the host
     /// never gets further ahead.
-    pub fn submit(&mut self, commands: impl FnOnce(&mut wgpu::CommandEncoder)) -> Result<()> {
+    pub fn submit(&mut self, commands: &dyn Fn(&mut wgpu::CommandEncoder)) -> Result<()> {
         self.gpu.check()?;
         self.gpu.queue.write_buffer(&self.uniforms, 0, &self.uniform_bytes);
         self.uniform_bytes.clear();
@@ -189,13 +189,14 @@ impl Stream {
         let staging =
             self.gpu.buffer("staging", size, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
         let (sender, receiver) = mpsc::channel();
-        self.submit(|encoder| {
+        self.submit(&|encoder| {
             let mut offset = 0;
             for (buffer, bytes) in sources() {
                 let length = bytes.end - bytes.start;
                 encoder.copy_buffer_to_buffer(buffer, bytes.start, &staging, offset, length);
                 offset += length;
             }
+            let sender = sender.clone();
             encoder.map_buffer_on_submit(&staging, wgpu::MapMode::Read, .., move |result| {
                 _ = sender.send(result)
             });

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::scenario::{any_edge, any_rule};
-use crate::pattern::Limits;
+use crate::pattern::{BoardToSave, CellReader, Limits};
 use crate::platform::control::Control;
 use crate::testing::{all_cells, both_engines, rule, seeded, size, soup};
 use crate::{
@@ -158,14 +158,10 @@ fn a_file_that_compresses_very_well_is_not_taken_for_a_gzip_bomb() {
 
 /// Whether the board is written, which the check before a run must foresee.
 fn is_written(board: &Board, format: Format, limits: Limits) -> bool {
-    let written = board.write_with_limits(
-        limits,
-        &mut std::io::sink(),
-        format,
-        board.file_header(&Notes::default()),
-        Control::NONE,
-    );
-    assert_eq!(board.check_fits_in(format, limits).is_ok(), written.is_ok());
+    let header = board.file_header(&Notes::default());
+    let contents = BoardToSave { limits, ..board.contents_to_save(header, Control::NONE).unwrap() };
+    let written = format.save(&mut std::io::sink(), &contents);
+    assert_eq!(format.writer().check.is_none_or(|check| check(&contents).is_ok()), written.is_ok());
     written.inspect_err(|error| assert!(error.to_string().contains(".gpulife"), "{error}")).is_ok()
 }
 

@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 
+use crate::pattern::CellReader;
 use crate::testing::{all_cells, seeded, size};
 use crate::{Board, Edge, Engine, Error, Format, Notes, Overrides, Rect, Rule, Size};
 

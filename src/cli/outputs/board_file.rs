@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 
 use crate::cli::console::cannot_write_message;
 use crate::cli::interrupt;
-use crate::pattern::{Header, Limits, RuleFinder, Source};
+use crate::pattern::{Header, RuleFinder, Source};
 use crate::platform::atomic_file;
 use crate::platform::control::Control;
 use crate::{Board, Error, Format, Size};
@@ -56,7 +56,7 @@ impl<'a> BoardFile<'a> {
     /// Warns if the format cannot hold the board. That is not an error yet, since the board may
     /// shrink before it is saved.
     pub fn warn_if_format_cannot_hold(&self, board: &Board) {
-        if let Err(error) = board.check_fits_in(self.format, Limits::STANDARD) {
+        if let Err(error) = board.check_fits_in(self.format) {
             log::warn!(
                 "{} cannot hold the board as it is now ({error}); unless that changes, a snapshot will be saved instead",
                 self.path.display()

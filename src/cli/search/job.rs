@@ -9,11 +9,11 @@ use super::devices::Devices;
 use super::rare_finds::RareFindPrinter;
 use super::report::Performance;
 use super::soup_file::SoupIterator;
+use crate::Search;
 use crate::cli::checkpoint_file::CheckpointFile;
 use crate::cli::{console, interrupt};
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::numbers;
-use crate::{Error, Search};
 
 const TIME_BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(60);
 

@@ -119,8 +119,8 @@ impl ShardedUniverse {
         let mut keys = BTreeSet::new();
         cells.strip_bounds().for_each(|strip| keys.extend(grid.keys_in(strip.moved(dx, dy))));
         self.ask_each(&mut |own| {
-            let runs = grid.areas_of_runs(keys.iter().copied().filter(|&key| is_in(own, key)));
-            (!runs.is_empty()).then_some(ShardOrder::Reserve(runs))
+            let areas = grid.areas_of_runs(keys.iter().copied().filter(|&key| is_in(own, key)));
+            (!areas.is_empty()).then_some(ShardOrder::Reserve(areas))
         })?;
         TileSet::draw(grid, cells, (dx, dy), &mut |set| {
             self.ask_each(&mut |own| {
@@ -225,11 +225,11 @@ impl Universe for ShardedUniverse {
     }
 
     fn bands(&self, area: Rect) -> Parts<'_> {
-        let runs = match self.ask_about(area, ShardOrder::Occupied, unwrap_reply!(Areas)) {
-            Ok(runs) => runs.into_iter().flatten(),
+        let occupied = match self.ask_about(area, ShardOrder::Occupied, unwrap_reply!(Areas)) {
+            Ok(areas) => areas.into_iter().flatten(),
             Err(error) => return Box::new(std::iter::once(Err(error))),
         };
-        let bands = bands::covering(self.grid, area, runs, MAX_TILES_PER_TRANSFER as u64);
+        let bands = bands::covering(self.grid, area, occupied, MAX_TILES_PER_TRANSFER as u64);
         Box::new(bands.into_iter().map(|band| {
             let sets = self.ask_about(band, ShardOrder::Export, unwrap_reply!(Tiles))?;
             TileSet::cells(&sets, self.grid, band)
