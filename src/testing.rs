@@ -11,7 +11,7 @@ use crate::{Board, Cells, Edge, Engine, Overrides, Pattern, Rule, Size};
 
 pub const GLIDER: &str = "bo$2bo$3o!";
 
-/// With no adapter this fails, and says what to install.
+/// The GPU that the tests share. With no adapter this panics, and says what to install.
 pub fn gpu() -> GpuSetup {
     static GPU: OnceLock<Arc<Gpu>> = OnceLock::new();
     let open = || Gpu::find(None).unwrap_or_else(|error| panic!("{error}"));
@@ -20,12 +20,12 @@ pub fn gpu() -> GpuSetup {
     GpuSetup { shape_choice, ..GpuSetup::new(GPU.get_or_init(open).clone()) }
 }
 
-/// As a real GPU is set up, whatever the adapter.
+/// The settings that a real GPU gets, even if the adapter is a software one.
 pub fn gpu_as_hardware() -> GpuSetup {
     GpuSetup { profile: Profile::HARDWARE, ..gpu() }
 }
 
-/// As a real GPU may come to step a small board.
+/// Settings that step a quarter of a tile at a time, as the tuner may choose for a small board.
 pub fn gpu_by_quarters() -> GpuSetup {
     let setup = gpu_as_hardware();
     GpuSetup { defers_optimising: true, ..setup.with_fixed_kernel(setup.shape.by_quarters()) }
@@ -44,7 +44,7 @@ pub fn one_in(cases: usize) -> usize {
     if std::env::var_os("GPULIFE_FULL_TESTS").is_some() { 1 } else { cases }
 }
 
-/// The same cases on every run.
+/// Settings for proptest that give the same cases on every run.
 pub fn seeded(cases: u32) -> Config {
     Config {
         cases: cases.div_ceil(one_in(8) as u32),
@@ -55,7 +55,7 @@ pub fn seeded(cases: u32) -> Config {
     }
 }
 
-/// Asks again and again. Only something that has hung takes two minutes.
+/// Waits until `is_done` returns true, and panics if that takes two minutes.
 #[track_caller]
 pub fn wait_until(mut is_done: impl FnMut() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(120);
@@ -73,7 +73,7 @@ pub fn rule(text: &str) -> Rule {
     text.parse().unwrap()
 }
 
-/// A built-in name, or the text of a file.
+/// Parses a built-in name, or the text of a file.
 pub fn pattern(text: &str) -> Pattern {
     Pattern::builtin(text).unwrap_or_else(|| text.parse().unwrap())
 }
@@ -82,7 +82,7 @@ pub fn cells(text: &str) -> Cells {
     pattern(text).cells
 }
 
-/// With the top-left of its bounds at the origin.
+/// A pattern's cells in `orientation`, with the top-left of their bounds at the origin.
 pub fn turned(text: &str, orientation: Orientation) -> Cells {
     cells(text).oriented(orientation).unwrap().at_origin().unwrap()
 }

@@ -115,8 +115,9 @@ impl Batch {
         })
     }
 
-    /// `count` boards of random cells, with one `density` for all or one for each. Board n has those that [`Board::fill_soup`](crate::Board::fill_soup)
-    /// gives for the seed [`soup_seed(seed, n)`](Self::soup_seed).
+    /// `count` boards of random cells, with one `density` for all or one for each. Board n has
+    /// the cells that [`Board::fill_soup`](crate::Board::fill_soup) gives for the seed
+    /// [`soup_seed(seed, n)`](Self::soup_seed).
     pub fn soups<'a>(
         engine: &Engine,
         count: usize,

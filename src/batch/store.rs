@@ -1,4 +1,4 @@
-//! Where a batch's cells are.
+//! Holds a batch's cells in main memory or on a GPU, and gives both the same methods.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -26,7 +26,7 @@ enum CellStorage {
 }
 
 impl BatchStore {
-    /// `cells` gives the words of some groups.
+    /// Makes room for `count` groups, and fills them. `cells` gives the words of a range of groups.
     pub fn new(
         engine: &Engine,
         shape: BatchShape,
@@ -68,7 +68,7 @@ impl BatchStore {
         if let CellStorage::Gpu(_) = self.storage { table::GPU.name } else { table::CPU.name }
     }
 
-    /// If `is_counted`, it returns each group's counts after each generation.
+    /// Advances every board. If `is_counted`, it returns each group's counts after each generation.
     pub fn step(&mut self, step: &BatchStep, is_counted: bool) -> Result<Vec<GroupCounts>> {
         match &mut self.storage {
             CellStorage::Cpu(kernel, words) => Ok(kernel.step(words, step, is_counted)),

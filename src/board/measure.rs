@@ -52,7 +52,8 @@ impl Board {
                     .sum();
             }
         }
-        // A cell that both have is in both populations, and counts once if it differs, or else not at all.
+        // The sum of the populations counts a cell that is alive on both boards twice. So 1 is taken off
+        // for each such cell, and 1 more if it has the same state on both.
         let mut distance = self.stored_population()? + other.stored_population()?;
         for part in self.parts(self.rect()) {
             let own = part?.live_cells_under_rule(self.rule)?;

@@ -45,10 +45,10 @@ pub struct Setup {
     pub(crate) soup: Option<Soup>,
     /// Whether the soup gives the stored cells, and not the true ones. They differ only under B0.
     pub(crate) has_stored_soup: bool,
-    /// They take the place of the pattern's own size, edge and rule.
+    /// Settings that take the place of the pattern's own size, edge and rule.
     pub overrides: Overrides,
     pub(crate) rule_finder: RuleFinder,
-    /// They take the place of the pattern's own.
+    /// Notes that take the place of the pattern's own.
     pub(crate) notes: Option<Arc<Notes>>,
     /// Whether nothing will show or save the marks of a History or Super rule.
     pub(crate) needs_no_marks: bool,

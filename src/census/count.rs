@@ -261,8 +261,8 @@ impl ObjectCounter<'_> {
         for group in &separation.unresolved {
             sources.push(if may_have_emitters { self.as_emitter(group, control)? } else { None });
         }
-        // An object that was tried with a deferred cluster in vain is counted as itself after all.
-        // But if it has the velocity of the group's gun or puffer, it counts as a part of that.
+        // An object that stood near a deferred cluster may have ended up in an unresolved group. It is
+        // taken out again and counted as itself, unless it moves with that group's gun or puffer.
         let groups = separation.unresolved.iter().zip(&sources);
         let mut unresolved = FxHashMap::from_iter(
             groups.clone().flat_map(|(group, source)| group.iter().map(move |cell| (cell, source))),

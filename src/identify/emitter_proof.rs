@@ -122,7 +122,7 @@ impl ProofAttempt<'_> {
         Ok(proved)
     }
 
-    /// Tries the proof for one `displacement`, with the time from the baseline to `later` as the
+    /// Tries the proof for one `displacement`, with the time from `self.board` to `later` as the
     /// period.
     fn try_proof(
         &mut self,

@@ -63,8 +63,9 @@ impl LargeObjectFinder<'_> {
         let Some(whole) = self.repeat_when_run_alone(cells)? else {
             return Ok(self.repeating_clusters(cells)?.0);
         };
-        // The gliders of a rake each have a lane of their own, so the envelope may fail to join a
-        // ship's parts. And nothing but the whole shows that oversized ships keep apart.
+        // The whole pattern repeats. It counts as its parts only if each of those repeats too. That can
+        // fail for one ship, whose envelope may come in pieces. It also counts as one object if a part is
+        // a ship too large to trace, since the ships then cannot be shown to keep apart.
         let (parts, is_complete) =
             Self { max_period: whole.period, ..self }.repeating_clusters(cells)?;
         let has_oversized_ship =

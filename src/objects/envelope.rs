@@ -80,7 +80,7 @@ impl ClusterFinder {
         }
     }
 
-    /// Flood-fills the envelope from the cell `first`, and leaves the result in `self.cluster`.
+    /// Flood-fills the envelope from the cell `first`, and leaves the result in `current_cluster`.
     fn flood_fill_cluster(&mut self, grid: &ChunkGrid, first: (SlotId, usize, usize)) {
         self.current_cluster.cells.clear();
         self.current_cluster.has_changed = false;
@@ -106,7 +106,7 @@ impl ClusterFinder {
         self.current_cluster.bounds = Rect::from_edges(left, top, right + 1, bottom + 1);
     }
 
-    /// Moves the unclaimed cells that touch (`x`, `y`) in slot `id` to the frontier.
+    /// Moves the cells that touch (`x`, `y`) in slot `id` from `unclustered_rows` to `cells_to_visit`.
     fn queue_touching_cells(&mut self, id: SlotId, x: usize, y: usize) {
         let rows = &mut self.unclustered_rows[id][y - 2..=y + 2];
         for ((row, touching), y) in rows.iter_mut().zip(self.touching_cell_masks).zip(y - 2..) {

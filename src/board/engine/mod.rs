@@ -213,12 +213,12 @@ impl Engine {
         }
     }
 
-    /// Whether its GPU has failed for good. That has had its notice already.
+    /// Whether its GPU has failed for good. The user was told of that when it happened.
     pub(super) fn has_lost_gpu(&self) -> bool {
         self.gpu_setup().is_some_and(|setup| setup.gpu.check().is_err())
     }
 
-    /// How a notice names it.
+    /// The engine's name in a notice: its adapter's name, or words such as "the CPU engine".
     pub(crate) fn description(&self) -> String {
         match self.adapter() {
             Some(adapter) => adapter.to_owned(),
@@ -231,7 +231,8 @@ impl Engine {
         Self::from_entry(self.table_entry, self.device.clone().with_memory_limit(u64::MAX))
     }
 
-    /// The one GPU or CPU that it stands for as a shard.
+    /// The device on which this engine would run one shard. Under `auto`, that is the best GPU, or else
+    /// the CPU. It fails for a split engine, and for one that does not step tiles.
     pub(crate) fn single_device(&self) -> Result<Device> {
         let engine = match &self.candidates {
             Some(candidates) => &candidates.nth_working_gpu(0).unwrap_or_else(|| candidates.cpu()),
@@ -242,8 +243,8 @@ impl Engine {
         device.ok_or_else(|| invalid!("a shard runs on one GPU or CPU engine"))
     }
 
-    /// Calls `open` with its one GPU or CPU. Under `auto`, it tries each GPU in turn and then the
-    /// CPU, or only the CPU if that would finish in about `cpu_seconds` before a GPU had started.
+    /// Calls `open` with this engine's device. Under `auto`, it tries each GPU in turn, and then the CPU.
+    /// The GPUs are skipped if the work, which takes the CPU `cpu_seconds`, is too short to start one.
     pub(crate) fn on_first_working_device<T>(
         &self,
         cpu_seconds: f64,
@@ -272,8 +273,8 @@ impl Engine {
         }
     }
 
-    /// Under `auto`, every card that should join the CPU in work that it would take about
-    /// `cpu_seconds` over alone. Any other engine has none.
+    /// The GPUs that are worth starting for work that would take the CPU `cpu_seconds`. Only `auto` has
+    /// any.
     pub(crate) fn worthwhile_gpus(&self, cpu_seconds: f64) -> Vec<Self> {
         let mut gpus =
             Vec::from_iter(self.candidates.iter().flat_map(|it| it.worthwhile_gpus(cpu_seconds)));
@@ -329,7 +330,7 @@ impl Engine {
         if spills { u64::MAX } else { self.spare_memory().max(MIN_BYTES) }
     }
 
-    /// Fails if `bytes` are more than the working memory.
+    /// Fails if `bytes` are more than `max_bytes_for_cell_lists`.
     pub(crate) fn check_cell_list_bytes(&self, bytes: u64) -> Result<()> {
         match self.max_bytes_for_cell_lists() {
             limit if bytes > limit => Err(Error::OutOfMemory { needed: bytes, limit: Some(limit) }),

@@ -220,7 +220,7 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         Ok(number)
     }
 
-    /// Writes out the row `branches[height]`, and passes its nodes' numbers to the level above.
+    /// Writes out the row `branch_rows[height]`, and passes its nodes' numbers to the level above.
     fn write_branches(&mut self, height: usize) -> Result<()> {
         for (column, children) in mem::take(&mut self.branch_rows[height].nodes_by_column) {
             let number = self.branch_number(LEAF_LEVEL + 1 + height as u32, children)?;
@@ -231,7 +231,7 @@ impl<'a, W: Write> TreeWriter<'a, W> {
         Ok(())
     }
 
-    /// Records node `number` as a child of its parent in `branches[height]`. `row` and `column` are
+    /// Records node `number` as a child of its parent in `branch_rows[height]`. `row` and `column` are
     /// the child's position, counted in squares of its own size.
     fn add_child(&mut self, height: usize, row: i64, column: i64, number: u32) -> Result<()> {
         if row / 2 != self.branch_rows[height].row_index {

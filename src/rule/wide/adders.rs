@@ -89,7 +89,7 @@ fn is_in_count_ranges(builder: &mut Builder, number: &[Signal], counts: &Counts)
     builder.any(&within)
 }
 
-/// Whether `number` is at least `least`. It compares from the lowest bits up, two bits to a gate.
+/// Whether `number` is at least `minimum`. It compares from the lowest bits up, two bits to a gate.
 fn is_at_least(builder: &mut Builder, number: &[Signal], minimum: u32) -> Signal {
     if minimum >> number.len() != 0 {
         return Signal::ZERO;

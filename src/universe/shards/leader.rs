@@ -99,7 +99,7 @@ impl ShardedUniverse {
         Ok(!replies.is_empty())
     }
 
-    /// `from` and `max_generations` describe the step that follows.
+    /// Gives every shard a fresh rim. `from` and `max_generations` describe the step that follows.
     pub fn exchange_rims(&mut self, from: u64, max_generations: u64) -> Result<()> {
         let started = Instant::now();
         self.generations_until_exchange = 0;

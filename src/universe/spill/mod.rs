@@ -194,9 +194,9 @@ impl Universe for SpilledUniverse {
     }
 
     fn advance(&mut self, step: Step) -> Result<Progress> {
-        let unfinished_generations =
+        let under_way =
             self.sweep.lock().take().filter(|sweep| sweep.task.generations <= step.max_generations);
-        let sweep = unfinished_generations.map_or_else(|| self.start_sweep(step), Ok)?;
+        let sweep = under_way.map_or_else(|| self.start_sweep(step), Ok)?;
         let Some(outcome) = sweep.wait(step.timeout) else {
             let unfinished_generations = sweep.generations_done();
             *self.sweep.lock() = Some(sweep);
