@@ -48,12 +48,14 @@ impl Seed {
     /// Does the part of computing a key that all the cells of row `y` share.
     #[inline(always)]
     pub fn keys_of_row<W: Word>(self, y: W) -> RowKeys<W> {
-        let first = scramble_bits(y ^ self.0[0]);
-        RowKeys([first, scramble_bits(first ^ self.0[1])])
+        let first = multiply_twice(xor_high_half(y ^ self.0[0]));
+        RowKeys([first, multiply_twice(first ^ xor_high_half(self.0[1]))])
     }
 }
 
-/// Computes the keys of the cells in one row.
+/// Computes the keys of the cells in one row. A key comes from four calls of `scramble_bits` in a
+/// chain, two for the row and two for the column. The last step of each call undoes the first step of
+/// the next, so both are left out.
 #[derive(Clone, Copy)]
 pub struct RowKeys<W>(pub [W; 2]);
 
@@ -61,9 +63,25 @@ impl<W: Word> RowKeys<W> {
     /// The low and high halves of the key of the cell at `x`. No two positions have the same key.
     #[inline(always)]
     pub fn key_at_column(self, x: W) -> [W; 2] {
-        let low = scramble_bits(x ^ self.0[0]);
-        [low, scramble_bits(low ^ self.0[1])]
+        let [low, high] = self.unfinished_key_at_column(x);
+        [xor_high_half(low), xor_high_half(high)]
     }
+
+    /// The halves of the key without their last step, which [`hash_of_unfinished_keys`] does once
+    /// for many keys.
+    #[inline(always)]
+    pub fn unfinished_key_at_column(self, x: W) -> [W; 2] {
+        let low = multiply_twice(xor_high_half(x) ^ self.0[0]);
+        [low, multiply_twice(low ^ self.0[1])]
+    }
+}
+
+/// The exclusive-or of the keys in all the lanes, given their unfinished low and high halves.
+#[inline(always)]
+pub fn hash_of_unfinished_keys<S: Simd>(halves: [u32x16<S>; 2]) -> u64 {
+    let [low, high] =
+        halves.map(|half| xor_high_half((0..16).fold(0, |all, lane| all ^ half[lane])));
+    u64::from(high) << 32 | u64::from(low)
 }
 
 /// What one bit plane contributes to a board's hash. `keys` is the exclusive-or of the keys of the

@@ -13,7 +13,7 @@ use super::store::NodeStore;
 use super::tree::Tree;
 use crate::backend::cpu::CpuBackend;
 use crate::backend::cpu::chunk::grid::indices_of_set_bits;
-use crate::geometry::key::HASH_SEED;
+use crate::geometry::key::{HASH_SEED, hash_of_unfinished_keys};
 use crate::platform::control::{CTRL_C_PRESSED, Control};
 use crate::platform::machine;
 use crate::{Error, Result, Rule};
@@ -141,10 +141,9 @@ fn hash_listed_cells<S: Simd>(simd: S, cells: &[u32], count: usize, corner: Node
     for first in (0..count).step_by(LANES) {
         let cells = u32x16::from_slice(simd, &cells[first..][..LANES]);
         let (x, y) = ((cells & 0xffff) + corner.x as u32, (cells >> 16) + corner.y as u32);
-        let (key, is_cell) =
-            (seed.keys_of_row(y).key_at_column(x), lanes.simd_lt((count - first) as u32));
+        let key = seed.keys_of_row(y).unfinished_key_at_column(x);
+        let is_cell = lanes.simd_lt((count - first) as u32);
         hash = [hash[0] ^ is_cell.select(key[0], zero), hash[1] ^ is_cell.select(key[1], zero)];
     }
-    let [low, high] = hash.map(|half| (0..LANES).fold(0, |all, lane| all ^ half[lane]));
-    u64::from(high) << 32 | u64::from(low)
+    hash_of_unfinished_keys(hash)
 }
