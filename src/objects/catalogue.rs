@@ -125,7 +125,8 @@ impl Catalogue {
 
     /// The index of an apgcode, which is added if it is new.
     pub fn apgcode_id(&mut self, code: &str) -> ApgcodeId {
-        self.apgcodes.insert_full(code.to_owned()).0
+        let known = self.apgcodes.get_index_of(code);
+        known.unwrap_or_else(|| self.apgcodes.insert_full(code.to_owned()).0)
     }
 
     pub fn apgcode(&self, id: ApgcodeId) -> &str {

@@ -1,7 +1,7 @@
 //! The whole outcome of one soup, and [`census_each`], which gives it for each of many patterns.
 
 use std::cmp::Reverse;
-use std::fmt;
+use std::fmt::{self, Write};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -10,6 +10,9 @@ use serde::{Serialize, Serializer};
 
 use crate::objects::{names, sorted};
 use crate::{Cells, Engine, Result, Rule, Search, Symmetry};
+
+/// Few outcomes have a longer key than this.
+const USUAL_MAX_KEY_BYTES: usize = 256;
 
 /// The objects that a pattern leaves. Two outcomes are equal if they have as many of each kind of
 /// object, wherever those lie. It serialises as a map from apgcodes to counts, and displays as in
@@ -23,12 +26,18 @@ pub struct Outcome {
 impl Outcome {
     /// The outcome that has an object for each of `apgcodes`.
     pub(super) fn of_apgcodes<'a>(apgcodes: impl IntoIterator<Item = &'a str>) -> Self {
-        let counted = sorted(apgcodes).into_iter().dedup_with_count();
-        Self::from_key(
-            &counted
-                .format_with(" ", |(count, code), f| f(&format_args!("{code}*{count}")))
-                .to_string(),
+        Self::of_counts(
+            sorted(apgcodes).into_iter().dedup_with_count().map(|(count, code)| (code, count)),
         )
+    }
+
+    /// The outcome that has so many objects of each of some distinct apgcodes.
+    pub(super) fn of_counts<'a>(counts: impl IntoIterator<Item = (&'a str, usize)>) -> Self {
+        let mut key = String::with_capacity(USUAL_MAX_KEY_BYTES);
+        for (code, count) in sorted(counts) {
+            write!(key, "{code}*{count} ").expect("a string takes any text");
+        }
+        Self::from_key(key.trim_end())
     }
 
     pub(super) fn from_key(key: &str) -> Self {

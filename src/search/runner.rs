@@ -4,6 +4,7 @@
 //! never changes its results.
 
 use fearless_simd::Level;
+use itertools::Itertools;
 
 use super::abort_flag::AbortFlag;
 use super::replicator;
@@ -13,7 +14,7 @@ use crate::backend::cpu::chunk::grid::ChunkGrid;
 use crate::backend::cpu::chunk::{ChunkStepper, PASS_GENERATIONS};
 use crate::objects::envelope::ClusterFinder;
 use crate::objects::populations::PopulationSampler;
-use crate::objects::{ApgcodeId, Catalogue, Point, Separation, ShapeId, names};
+use crate::objects::{ApgcodeId, Catalogue, Point, Separation, ShapeId, names, sorted};
 use crate::pattern::soup_start::SoupStart;
 use crate::{Cells, Outcome, Rule};
 
@@ -151,7 +152,8 @@ impl SoupRunner {
 
     /// The objects that the last soup left.
     pub fn outcome(&self) -> Outcome {
-        Outcome::of_apgcodes(self.objects.iter().map(|&code| self.catalogue.apgcode(code)))
+        let counted = sorted(self.objects.iter().copied()).into_iter().dedup_with_count();
+        Outcome::of_counts(counted.map(|(count, code)| (self.catalogue.apgcode(code), count)))
     }
 
     /// Adds the objects that `shape` consists of to the soup's list.
