@@ -150,7 +150,9 @@ impl KernelShape {
     }
 }
 
-/// wgpu does not say which compiler it found for DirectX 12, but it has subgroups only with DXC.
+/// On DirectX 12, wgpu compiles with FXC unless it finds DXC's `dxcompiler.dll`. It does not say which
+/// it uses, but it has subgroups only with DXC. The Windows packages leave out wgpu's static DXC,
+/// because its build downloads a third party's binary, and Vulkan is used wherever it has a driver.
 fn may_use_fxc(device: &wgpu::Device) -> bool {
     device.adapter_info().backend == wgpu::Backend::Dx12
         && !device.features().contains(wgpu::Features::SUBGROUP)
