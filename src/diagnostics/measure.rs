@@ -38,7 +38,13 @@ impl Workload {
 
 /// The fewest generations in which the tile engines reach their full speed under `rule`.
 pub fn pass_length(rule: Rule) -> u64 {
-    if rule.range() == 1 && rule.has_circuit() { HALO.into() } else { 1 }
+    if rule.range() == 1 { HALO.into() } else { 1 }
+}
+
+/// Whether the engines get faster as a soup settles, because they skip cells with no change nearby.
+/// Their rates can then be compared only over the same generations.
+pub fn speeds_up_as_soup_settles(rule: Rule) -> bool {
+    rule.range() == 1 && !rule.has_circuit()
 }
 
 /// The speeds of the timed runs. All but `generations_per_second` are in cell updates a second.
@@ -56,13 +62,16 @@ pub struct Rates {
 
 impl Rates {
     /// Times several runs of a board. Each has `fixed` generations, or else enough to take a fifth
-    /// of a second. The board must already have run, so that its kernels are compiled.
+    /// of a second, or one pass if the rule [`speeds_up_as_soup_settles`]. The board must already
+    /// have run, so that its kernels are compiled.
     pub fn measure(
         board: &mut Board,
         fixed: Option<u64>,
         generations_per_call: u64,
     ) -> Result<Self> {
-        Self::of_runs(fixed, pass_length(board.rule()), &mut |generations| {
+        let pass = pass_length(board.rule());
+        let fixed = fixed.or(speeds_up_as_soup_settles(board.rule()).then_some(pass));
+        Self::of_runs(fixed, pass, &mut |generations| {
             let before = board.cell_updates();
             run_to_end(board, generations, generations_per_call)?;
             Ok((board.cell_updates() - before) as f64)

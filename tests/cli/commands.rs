@@ -158,6 +158,15 @@ fn the_report_measures_the_cpu_where_there_is_no_adapter() {
 }
 
 #[test]
+fn engines_are_timed_on_the_same_generations_if_a_rule_speeds_up_as_its_soup_settles() {
+    let report = Folder::new().json("bench --report --max-memory 1MiB --only JvN29");
+    for engine in ["gpu", "cpu"] {
+        let rates = &report["boards"][0][engine];
+        assert!(rates["generations"] == 8 && rates["runs"] == 5, "{report}");
+    }
+}
+
+#[test]
 fn the_report_can_be_held_to_some_rows() {
     let folder = Folder::new();
     let run = |only| {

@@ -147,10 +147,13 @@ fn soup_row(
 
 /// Compiles the board's kernels, and runs the generations after which its cells are checked.
 fn warm_up(board: &mut Board) -> Result<()> {
-    let last = (CHECKED_GENERATIONS / u64::from(board.rule().range())).max(1);
-    let started = Instant::now();
+    let (rule, started) = (board.rule(), Instant::now());
+    let last = match measure::speeds_up_as_soup_settles(rule) {
+        true => measure::pass_length(rule),
+        false => (CHECKED_GENERATIONS / u64::from(rule.range())).max(1),
+    };
     while board.generation() < last && started.elapsed() < MAX_WARM_UP_TIME {
-        let generations = measure::pass_length(board.rule()).min(last - board.generation());
+        let generations = measure::pass_length(rule).min(last - board.generation());
         measure::run_to_end(board, generations, u64::MAX)?;
     }
     Ok(())
