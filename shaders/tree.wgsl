@@ -1,7 +1,7 @@
 // Up to eight generations under a rule that is a decision tree. The twin of `src/backend/cpu/tree.rs`.
 //
 // Most such rules model machines, in which only a few signals move. So a *group* of eight cells is looked
-// up only if it is *due*, because it or a group beside it has just changed. The due groups are dealt out
+// up only if it is *due*, because a cell in it or beside it has just changed. The due groups are dealt out
 // to the lanes in reading order, so every lane has work wherever the changes are.
 //
 // Joined with `common/lookup.wgsl`, and with the rule's `walk_tree`, which calls `follow` for each level.
@@ -26,9 +26,10 @@ struct Nodes {
     odd: vec4<u32>,
 }
 
-// The new states of the group in `column` of `row`. Nothing changes unless `is_needed`.
+// The new states of the group in `column` of `row`.
 struct Change {
-    is_needed: bool,
+    // A bit for each group of the row that has a changed cell in it or beside it. It is 0 for no change.
+    affected: u32,
     row: u32,
     column: u32,
     group: Group,
@@ -37,8 +38,8 @@ struct Change {
 const LANES = 128u;
 const_assert LANES >= 2u * WINDOW_ROWS;
 
-// Each of these has a bit for each group of each row.
-var<workgroup> changed: array<atomic<u32>, WINDOW_ROWS>;
+// Each of these has a bit for each group of each row. `affected` collects those of `Change`.
+var<workgroup> affected: array<atomic<u32>, WINDOW_ROWS>;
 var<workgroup> due: array<u32, WINDOW_ROWS>;
 var<workgroup> due_so_far: atomic<u32>;
 var<workgroup> due_count: u32;
@@ -75,30 +76,33 @@ fn change_of(root: u32, row: u32, column: u32, columns: vec2<u32>) -> Change {
     let next = Group(any_word(ends.even << BYTE_SHIFTS), any_word(ends.odd << BYTE_SHIFTS));
     let wanted = Group(bytes_within(8u * column + EVEN_WORDS, columns), bytes_within(8u * column + ODD_WORDS, columns));
     let differing = (next ^ middle[1]) & wanted;
-    return Change((differing.x | differing.y) != 0u, row, column, middle[1] ^ differing);
+    let own = select(0u, 1u << column, (differing.x | differing.y) != 0u);
+    let west = select(0u, own >> 1u, (differing.x & 0xffu) != 0u);
+    let east = select(0u, own << 1u, (differing.y >> 24u) != 0u);
+    return Change(west | own | east, row, column, middle[1] ^ differing);
 }
 
 fn apply(change: Change) {
-    if change.is_needed {
+    if change.affected != 0u {
         let at = change.row * 2u * HALF_ROW_WORDS + change.column;
         states[at] = change.group.x;
         states[at + HALF_ROW_WORDS] = change.group.y;
-        atomicOr(&changed[change.row], 1u << change.column);
+        atomicOr(&affected[change.row], change.affected);
     }
 }
 
-// Fills `due` with the groups in `rows` and `columns` that are beside a change, clears `changed`, and
+// Fills `due` with the groups in `rows` and `columns` that are beside a change, clears `affected`, and
 // returns how many groups are due.
 fn find_due_groups(lane: u32, rows: vec2<u32>, columns: vec2<u32>) -> u32 {
     if lane >= rows.x && lane < rows.y {
-        let near = atomicLoad(&changed[lane - 1u]) | atomicLoad(&changed[lane]) | atomicLoad(&changed[lane + 1u]);
-        let groups = ((near << 1u) | near | (near >> 1u)) & ((2u << ((columns.y - 1u) / 8u)) - 1u);
+        let near = atomicLoad(&affected[lane - 1u]) | atomicLoad(&affected[lane]) | atomicLoad(&affected[lane + 1u]);
+        let groups = near & ((2u << ((columns.y - 1u) / 8u)) - 1u);
         due[lane] = groups;
         atomicAdd(&due_so_far, countOneBits(groups));
     }
     workgroupBarrier();
     if lane < WINDOW_ROWS {
-        atomicStore(&changed[lane], 0u);
+        atomicStore(&affected[lane], 0u);
     }
     if lane == 0u {
         due_count = atomicExchange(&due_so_far, 0u);
@@ -146,14 +150,15 @@ fn step_due_groups(root: u32, lane: u32, count: u32, first_row: u32, columns: ve
 
 fn step_window(job: Job, top: u32, lane: u32) {
     if lane < WINDOW_ROWS {
-        atomicStore(&changed[lane], 0u);
+        atomicStore(&affected[lane], 0u);
         atomicStore(&due_so_far, 0u);
     }
     workgroupBarrier();
     // Empty space stays empty, and every other group counts as changed at first.
     let first_needed = HALO_ROWS - this_pass.generations;
     if lane / 2u >= first_needed && lane / 2u < WINDOW_ROWS - first_needed {
-        atomicOr(&changed[lane / 2u], load_half_row(job, top, lane));
+        let occupied = load_half_row(job, top, lane);
+        atomicOr(&affected[lane / 2u], (occupied << 1u) | occupied | (occupied >> 1u));
     }
     workgroupBarrier();
 

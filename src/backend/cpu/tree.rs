@@ -12,7 +12,6 @@ use super::lookups::NextStates;
 use super::plane::{Plane, TILE_ROWS};
 use super::reading_order;
 use crate::backend::Job;
-
 use crate::geometry::tile::{HALO, ReadingOrderRow};
 
 /// The length of a row of cells, which take a byte each.
@@ -28,7 +27,7 @@ type GroupSet = [u32; TILE_ROWS];
 pub struct ByteTile {
     /// The cells, eight to a group. A spare group at each end keeps every neighbour in bounds.
     groups: Vec<u64>,
-    /// The index and the new states of each group that changes in this generation.
+    /// Each group that changes in this generation: its index, and its old states XOR its new ones.
     changes: Vec<(usize, u64)>,
 }
 
@@ -47,18 +46,23 @@ impl ByteTile {
         planes: &mut [Plane],
         generations: u32,
     ) {
-        let (mut changed, mut ever_changed) = (self.unpack(level, planes), [0; TILE_ROWS]);
+        // A group is *affected* if a cell of its row has just changed, in it or beside it. At first,
+        // every cell that is not empty counts as changed.
+        let mut affected = self.unpack(level, planes).map(|row| row << 1 | row | row >> 1);
+        let mut ever_changed = [0; TILE_ROWS];
         for still_to_come in (0..generations).rev() {
             // Cells further out cannot affect the tile in time, and those beyond a wall stay empty.
             let margin = |wall| if job.walls & wall == 0 { still_to_come } else { 0 };
             let columns = HALO - margin(Job::WEST_WALL)..HALO + job.width + margin(Job::EAST_WALL);
             let rows = HALO - margin(Job::NORTH_WALL)..HALO + job.height + margin(Job::SOUTH_WALL);
-            self.find_changes(lookups, &changed, columns, rows);
-            changed = [0; _];
-            for (index, group) in self.changes.drain(..) {
-                self.groups[1 + index] = group;
-                changed[index / GROUPS] |= 1 << (index % GROUPS);
-                ever_changed[index / GROUPS] |= 1 << (index % GROUPS);
+            self.find_changes(lookups, &affected, columns, rows);
+            affected = [0; _];
+            for (index, differing) in self.changes.drain(..) {
+                self.groups[1 + index] ^= differing;
+                let (own, [first, .., last]) = (1 << (index % GROUPS), differing.to_ne_bytes());
+                let (west, east) = (own >> u32::from(first != 0), own << u32::from(last != 0));
+                affected[index / GROUPS] |= west | own | east;
+                ever_changed[index / GROUPS] |= own;
             }
         }
         self.pack(level, &ever_changed, planes);
@@ -67,7 +71,7 @@ impl ByteTile {
     fn find_changes(
         &mut self,
         lookups: &impl NextStates,
-        changed: &GroupSet,
+        affected: &GroupSet,
         columns: Range<u32>,
         rows: Range<u32>,
     ) {
@@ -77,8 +81,7 @@ impl ByteTile {
             u64::from_ne_bytes(std::array::from_fn(|byte| 0xff * u8::from(is_wanted(group, byte))))
         });
         for y in rows.start as usize..rows.end as usize {
-            let near = changed[y - 1] | changed[y] | changed[y + 1];
-            let mut due = near << 1 | near | near >> 1;
+            let mut due = affected[y - 1] | affected[y] | affected[y + 1];
             while due != 0 {
                 let column = due.trailing_zeros() as usize;
                 due &= due - 1;
@@ -87,7 +90,7 @@ impl ByteTile {
                 let old = self.groups[1 + index];
                 let differing = (lookups.next_states(&bytes[north_west..]) ^ old) & wanted[column];
                 if differing != 0 {
-                    self.changes.push((index, old ^ differing));
+                    self.changes.push((index, differing));
                 }
             }
         }
