@@ -34,6 +34,9 @@ const MAX_SOUP_GENERATIONS_PREDICTED: u64 = 1000;
 const SOUP_SETUP_COST_IN_GENERATIONS: u64 = 100;
 /// A run that has been on a GPU for this many seconds can afford to time the CPU too.
 const SECONDS_BEFORE_TRYING_CPU: f64 = 60.0;
+/// While threads start and memory is first touched, the tiles may run at a third of their speed. So
+/// until they have been timed for this many seconds, they may be much faster than they seem.
+const SECONDS_FOR_RELIABLE_TIMING: f64 = 0.1;
 
 const CELLS_PER_TILE: f64 = (TILE * TILE) as f64;
 
@@ -71,6 +74,8 @@ pub struct TileEngineSpeeds {
     /// The least slowdown that was measured on either. An engine that has not been timed is
     /// assumed to have it too.
     least_slowdown: Option<f64>,
+    /// The total time of the samples on tiles.
+    timed_seconds: f64,
     last_awake_cells: f64,
     /// How many more cells the board's tiles had than were awake, when the board went to HashLife.
     sleeping_cells: f64,
@@ -96,6 +101,7 @@ impl TileEngineSpeeds {
             return load((tiles as f64 * CELLS_PER_TILE - self.sleeping_cells).max(CELLS_PER_TILE));
         }
         let generations = sample.generations.max(1) as f64;
+        self.timed_seconds += sample.seconds;
         self.last_awake_cells = sample.cell_updates as f64 / generations;
         self.seconds_per_generation = sample.seconds / generations;
         let load = load(self.last_awake_cells);
@@ -124,8 +130,13 @@ impl TileEngineSpeeds {
         gpu_start_up: Option<f64>,
         elapsed: f64,
     ) -> EngineKind {
-        let [cpu, gpu] = [EngineKind::Cpu, EngineKind::Gpu]
+        let [mut cpu, gpu] = [EngineKind::Cpu, EngineKind::Gpu]
             .map(|engine| self.predict_generation_seconds(engine, load, elapsed));
+        // It is safer to expect too much of the tiles, since the board then returns to them and they
+        // are timed again. If too little is expected, nothing corrects that.
+        if self.timed_seconds < SECONDS_FOR_RELIABLE_TIMING {
+            cpu = cpu.min(Self::default().predict_generation_seconds(EngineKind::Cpu, load, 0.0));
+        }
         let takes_gpu = gpu_start_up.is_some_and(|start_up| elapsed > start_up) && gpu < cpu;
         self.seconds_per_generation = if takes_gpu { gpu } else { cpu };
         if takes_gpu { EngineKind::Gpu } else { EngineKind::Cpu }

@@ -233,6 +233,20 @@ fn a_run_takes_at_most_three_times_as_long_as_on_the_better_engine() {
 }
 
 #[test]
+fn a_slow_start_on_tiles_does_not_keep_a_board_on_a_slower_hashlife() {
+    let pace = |engine: &str, at| match (engine, at < 2000) {
+        ("hashlife", true) => 1e-6,
+        ("hashlife", false) => 80e-6,
+        (_, true) => 60e-6,
+        (_, false) => 13e-6,
+    };
+    let run =
+        Simulation { tiles: 60, generations: 100_000, is_random: false, pace, ..Simulation::SOUP };
+    let (on_tiles, (seconds, route)) = (1.4, run.run());
+    assert!(seconds <= 3.0 * on_tiles && route[1] == "hashlife", "{seconds} s by {route:?}");
+}
+
+#[test]
 fn a_machine_that_hashlife_soon_finishes_loses_almost_no_time_on_tiles() {
     let pace = |engine: &str, _| if engine == "hashlife" { 1e-9 } else { 100e-6 };
     let (seconds, route) =
