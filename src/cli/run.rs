@@ -11,6 +11,7 @@ use crate::platform::clock::{Duration, Instant};
 use crate::platform::control::Control;
 use crate::platform::numbers;
 use crate::run::{self, Runner, ScheduledRepeatDetector};
+use crate::universe::hashlife;
 use crate::{Board, Cycle, Engine, Error, Size};
 
 const EXAMPLES: &str = "\
@@ -202,6 +203,7 @@ fn print_report(
         "height": size.height(),
         "rule": board.requested_rule().to_string(),
         "edge": board.edge().to_string(),
+        "unbounded": size == Size::OPEN,
         "density": options.soup,
         "seed": options.soup.map(|_| options.seed),
         "bounding_box": summary.bounds,
@@ -254,6 +256,10 @@ struct Report {
 fn estimated_time_to_hash(board: &Board) -> Result<Duration> {
     const SECONDS_PER_CELL: f64 = 0.4e-9;
     let cells = if board.engine().table_entry.has_tiles { 0 } else { board.stored_population()? };
+    if hashlife::is_too_large_to_hash(cells, board.tile_count(), board.rule()) {
+        // The hash is then refused at once.
+        return Ok(Duration::ZERO);
+    }
     let planes = board.rule().planes() as f64;
     Ok(Duration::try_from_secs_f64(cells as f64 * planes * SECONDS_PER_CELL)
         .unwrap_or(Duration::MAX))

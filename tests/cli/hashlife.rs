@@ -69,12 +69,16 @@ fn a_run_that_reaches_the_border_of_the_open_board_stops_there_and_is_saved() {
 #[test]
 fn a_gun_runs_on_far_beyond_the_middle_of_the_open_board() {
     let folder = Folder::new();
-    let expected = json!({"population": 183_251_938_004u64, "width": 1 << 30, "hash": null});
+    let expected = json!({
+        "population": 183_251_938_004u64, "width": 1 << 30, "unbounded": true, "hash": null
+    });
     assert_has(&folder.json("run gosper-gun -g 2^40 -o far.mc -o far.gpulife"), &expected);
     for file in ["far.mc", "far.gpulife"] {
         let later = folder.json(&format!("run {file} -g 30"));
         assert_has(&later, &json!({"population": 183_251_938_009u64}));
     }
+    let table = stdout_of(&folder.run("run far.mc -g 0").success());
+    assert!(table.contains("none: there are too many cells"), "{table}");
     assert_says(&folder.run("run far.mc -g 0 -o far.rle").code(1), ".mc and .gpulife");
     assert_says(&folder.run("run far.mc -g 1 --backend cpu").code(1), "only on HashLife");
 }

@@ -32,14 +32,18 @@ const MAX_CELLS_IN_CACHED_LIST: u128 = 2048;
 const MAX_LEVEL_WITH_CACHED_LIST: u32 = 16;
 const LANES: usize = 16;
 
+/// Whether a tree with so many live cells, in so many tiles, gets no hash.
+pub fn is_too_large_to_hash(population: u128, tiles: u64, rule: Rule) -> bool {
+    population > MAX_CELLS_ALWAYS_HASHED
+        && CpuBackend::bytes_for(tiles, rule) > machine::total_memory()
+}
+
 impl Tree {
     /// The exclusive-or of the keys of the cells in `filter`.
     pub fn hash(&self, filter: CellFilter, rule: Rule, simd: Level) -> Result<u64> {
         let (Measurement { population, occupied_tiles, .. }, measurements) =
             self.measure_with_cache(filter);
-        if population > MAX_CELLS_ALWAYS_HASHED
-            && CpuBackend::bytes_for(occupied_tiles, rule) > machine::total_memory()
-        {
+        if is_too_large_to_hash(population, occupied_tiles, rule) {
             return Err(Error::TooManyToHash { population });
         }
         let mut tasks = Vec::new();

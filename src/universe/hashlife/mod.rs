@@ -58,6 +58,8 @@ use crate::{Edge, Rect, Result, Rule, Size, invalid};
 use cycle::RootCycleDetector;
 pub use edges::distance_to_unsupported_edge;
 use footprint::NodeFootprint;
+#[cfg(feature = "cli")]
+pub use hash::is_too_large_to_hash;
 use leaf::{CellFilter, LeafFormat, LeafStepper};
 use pressure::MemoryPressure;
 use step_length::StepLengthTuner;
