@@ -20,7 +20,7 @@ pub struct BoardOptions {
     #[arg(help_heading = None, value_hint = clap::ValueHint::FilePath)]
     pub pattern: Option<PathBuf>,
 
-    /// N or WxH [default: the file's; 4096 for a soup; else the unbounded board, 2^30]
+    /// N or WxH [default: the file's; 4096 for a soup; else the unbounded board]
     #[arg(long)]
     size: Option<Size>,
 

@@ -74,7 +74,7 @@ enum CliCommand {
     Collide(collide::CollideOptions),
     /// Run soups under many rules, and say what becomes of them under each
     Survey(survey::SurveyOptions),
-    /// Measure every engine on this machine, and check that they agree
+    /// Measure the GPU and CPU engines on this machine, and check that they agree
     Bench(bench::BenchOptions),
     /// Check that a graphics adapter gets every cell right
     Selftest(selftest::SelftestOptions),
