@@ -9,16 +9,12 @@ use crate::universe::{self, Edit, Universe};
 use crate::{Error, Result};
 
 impl Board {
-    /// A board like this one on `engine`, but with no cells.
-    pub(super) fn empty_copy_on(&self, engine: &Engine) -> Result<Self> {
-        let universe = engine.new_universe(self.size, self.edge, self.rule)?;
-        Ok(Self { engine: engine.clone(), universe, cell_updates: 0, chooser: None, ..*self })
-    }
-
     /// A copy on `engine`, which must be able to hold the cells. Its count of cell updates starts at 0.
     pub(super) fn copy_on(&self, engine: &Engine) -> Result<Self> {
-        let mut copy = self.empty_copy_on(engine)?;
-        copy.universe.copy_from(&*self.universe, self.held_rect())?;
+        let mut universe = engine.new_universe(self.size, self.edge, self.rule)?;
+        universe.copy_from(&*self.universe, self.held_rect())?;
+        let copy =
+            Self { engine: engine.clone(), universe, cell_updates: 0, chooser: None, ..*self };
         copy.finish().map(|()| copy)
     }
 

@@ -45,8 +45,8 @@ pub struct HashLifeAllowance {
     pub turn_seconds_left: f64,
     /// After a trial is dropped, the next one must get a longer turn than that had.
     min_turn_seconds: f64,
-    /// The time in the run at which the trial last got the board's cells. `None` if there is no trial.
-    last_copy_seconds: Option<f64>,
+    /// The time in the run at which the trial last got the board's cells.
+    last_copy_seconds: f64,
 }
 
 impl HashLifeAllowance {
@@ -123,11 +123,11 @@ impl HashLifeAllowance {
     /// Whether the trial should get the board's present cells now. It does each time that the run
     /// has become four times as long, since they may suit HashLife better than the earlier ones.
     pub fn is_fresh_copy_due(&self, elapsed: f64) -> bool {
-        self.last_copy_seconds.is_none_or(|at| elapsed >= 4.0 * at.max(self.trial_turn_seconds))
+        elapsed >= 4.0 * self.last_copy_seconds.max(self.trial_turn_seconds)
     }
 
     pub fn record_copy_time(&mut self, elapsed: f64) {
-        self.last_copy_seconds = Some(elapsed);
+        self.last_copy_seconds = elapsed;
     }
 
     /// Between its turns, a trial with no prospect is not worth its memory.
@@ -136,7 +136,6 @@ impl HashLifeAllowance {
     }
 
     pub fn reset_for_dropped_trial(&mut self) {
-        (self.last_copy_seconds, self.turn_seconds_left, self.min_turn_seconds) =
-            (None, 0.0, 2.0 * self.trial_turn_seconds);
+        (self.turn_seconds_left, self.min_turn_seconds) = (0.0, 2.0 * self.trial_turn_seconds);
     }
 }

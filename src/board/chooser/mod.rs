@@ -205,7 +205,10 @@ impl Chooser {
         let mut advanced = || -> Result<Board> {
             let mut trial = match run.hashlife_trial.take() {
                 Some(trial) => trial,
-                None => board.empty_copy_on(&self.candidates.hashlife())?,
+                None => {
+                    run.hashlife_allowance.record_copy_time(run.elapsed_seconds);
+                    board.copy_on(&self.candidates.hashlife())?
+                }
             };
             // A trial may be past the goal, if the caller allowed longer batches before.
             let goal = step.first_generation + step.max_generations;

@@ -29,6 +29,8 @@ struct Simulation {
     gpu_fails_at: u64,
     /// The user edits the board after each of these many generations.
     edit_every: u64,
+    /// At this generation the board goes to the CPU and leaves no copy, as when memory is short.
+    moves_to_cpu_at: u64,
 }
 
 thread_local! {
@@ -153,6 +155,7 @@ impl Simulation {
         },
         gpu_fails_at: u64::MAX,
         edit_every: u64::MAX,
+        moves_to_cpu_at: u64::MAX,
     };
 
     /// How long the run takes, and the engines that it uses in turn.
@@ -187,6 +190,8 @@ impl Simulation {
         let mut route = Vec::new();
         while board.generation() < self.generations {
             let target = board.generation().saturating_add(self.edit_every).min(self.generations);
+            let moves = (board.generation() + 1..target).contains(&self.moves_to_cpu_at);
+            let target = if moves { self.moves_to_cpu_at } else { target };
             let mut runner = Runner::new(&mut board, Control::NONE);
             if self.is_end_known {
                 runner = runner.ending_at(self.generations);
@@ -196,7 +201,11 @@ impl Simulation {
                 Ok::<_, Error>(if self.is_end_known { u64::MAX } else { 4096 })
             };
             runner.run(target, note_engine).unwrap();
-            board.erase(Rect::new(0, 0, 1, 1)).unwrap();
+            if moves {
+                board.with_chooser(|_, board| board.move_to(&candidates.cpu()).unwrap()).unwrap();
+            } else {
+                board.erase(Rect::new(0, 0, 1, 1)).unwrap();
+            }
         }
         assert_eq!(board.summary().unwrap().hash, self.generations);
         route.dedup();
@@ -276,6 +285,13 @@ fn drawing_on_a_running_board_does_not_start_a_trial_for_each_stroke() {
 fn hashlife_is_kept_where_it_wins() {
     let pace = |engine: &str, _| if engine == "hashlife" { 1e-6 } else { 100e-6 };
     assert_eq!(Simulation { pace, ..Simulation::SOUP }.run().1, ["cpu", "hashlife"]);
+}
+
+#[test]
+fn a_new_trial_starts_from_the_boards_cells_however_the_last_one_ended() {
+    let pace = |engine: &str, _| if engine == "hashlife" { 1e-6 } else { 100e-6 };
+    let run = Simulation { pace, is_random: false, moves_to_cpu_at: 500_000, ..Simulation::SOUP };
+    assert_eq!(run.run().1, ["cpu", "hashlife", "cpu", "hashlife"]);
 }
 
 #[test]
