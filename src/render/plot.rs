@@ -16,6 +16,8 @@ const LINE_COLOUR: RGBColor = RGBColor(20, 130, 70);
 const GRID_COLOUR: RGBColor = RGBColor(225, 225, 225);
 /// The vertical axis goes to this multiple of the highest population.
 const HEADROOM: f64 = 1.05;
+/// From this number on, labels are rounded and have an exponent.
+const MIN_ROUNDED_NUMBER: f64 = 1e7;
 
 impl Populations {
     /// Writes an SVG plot to a draft of the file at `path`, for the caller to commit.
@@ -42,8 +44,16 @@ where
 {
     let [first, last] =
         [populations.0.first(), populations.0.last()].map(|it| it.map_or(0, |it| it.0));
-    // A shorter axis would have marks between generations, or too close for an `f64` to tell apart.
-    let generations = first as f64..(last as f64).max(first as f64 * (1.0 + 1e-9) + 10.0);
+    // In a short part of a long run, the axis counts from the first generation. Its labels would
+    // otherwise all be rounded to the same number.
+    let is_relative = first as f64 >= MIN_ROUNDED_NUMBER && last - first < first / 1000;
+    let (origin, axis_name) = match is_relative {
+        true => (first, format!("Generations after {}", numbers::count(first))),
+        false => (0, "Generation".to_owned()),
+    };
+    // A shorter axis would have marks between generations.
+    let start = (first - origin) as f64;
+    let generations = start..((last - origin) as f64).max(start + 10.0);
     let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, SIZE_PIXELS).into_drawing_area();
     page.fill(&WHITE)?;
@@ -55,7 +65,7 @@ where
         .build_cartesian_2d(generations, vertical_axis)?;
     chart
         .configure_mesh()
-        .x_desc("Generation")
+        .x_desc(axis_name)
         .y_desc("Population")
         .x_labels(8)
         .max_light_lines(1)
@@ -65,10 +75,9 @@ where
         .x_label_formatter(&|&generation| short_number(generation))
         .y_label_formatter(&|&population| short_number(population))
         .draw()?;
-    let points = populations
-        .0
-        .iter()
-        .map(|&(generation, population)| (generation as f64, lowest.max(population as f64)));
+    let points = populations.0.iter().map(|&(generation, population)| {
+        ((generation - origin) as f64, lowest.max(population as f64))
+    });
     chart.draw_series(LineSeries::new(points, LINE_COLOUR.stroke_width(2)))?;
     page.present()?;
     drop((chart, page));
@@ -76,7 +85,7 @@ where
 }
 
 fn short_number(number: f64) -> String {
-    if number < 1e7 {
+    if number < MIN_ROUNDED_NUMBER {
         numbers::count(number.round() as u64)
     } else {
         format!("{:e}", number as f32)

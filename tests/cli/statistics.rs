@@ -77,5 +77,9 @@ fn a_plot_has_the_populations_and_a_resumed_one_keeps_the_earlier_ones() {
     assert!([five, six, seven, eight, nine].is_sorted_by(|a, b| a < b));
     folder.json("run block -g 1e9 --stats b.svg");
     assert!((1000..=2000).contains(&heights("b.svg").len()));
+    folder.json("run blinker -g 2^60 -o late.gpulife");
+    folder.json("run late.gpulife -g 100 --stats late.svg");
+    let late = folder.read("late.svg");
+    assert!(late.contains("after 1,152,921,504,606,846,976") && late.contains("\n100\n"), "{late}");
     folder.run("run block -g 1 --stats a.csv --stats b.csv").code(2);
 }
