@@ -150,8 +150,9 @@ def collide(
 ) -> Collisions:
     """Runs ``count`` random collisions of some gliders, as the command ``gpulife collide`` does.
 
-    The gliders hit each other, or each of ``targets`` in turn. Without a ``count``, every distinct
-    collision runs once. That is possible for two gliders, or for one glider with targets.
+    The gliders hit each other, or each of ``targets`` in turn. A file may hold many targets.
+    Without a ``count``, every distinct collision runs once. That is possible for two gliders, or
+    for one glider with targets.
 
     >>> pairs = collide(2, find="pond")
     >>> pairs.collisions, str(pairs.found[0].objects)
@@ -159,7 +160,7 @@ def collide(
     """
     rule = rule_text(rule)
     sources = [targets] if isinstance(targets, Pattern | str | os.PathLike) else targets
-    cores = [_core_of(target, rule) for target in sources]
+    cores = [core for source in sources for core in _targets_in(source, rule)]
     used = _rule_for(cores, rule)
     numbers = (
         min(checked_count(gliders, "gliders"), 2**32 - 1),
@@ -179,6 +180,12 @@ def collide(
         [CollisionOutcome(**row) for row in counted],
         [FoundCollision(**row) for row in found],
     )
+
+
+def _targets_in(source: object, rule: str | None) -> list[_native.Pattern]:
+    if isinstance(source, str | os.PathLike) and os.path.isfile(source):
+        return _native.read_targets(os.fspath(source), rule)
+    return [_core_of(source, rule)]
 
 
 def _core_of(source: object, rule: str | None) -> _native.Pattern:

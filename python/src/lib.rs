@@ -43,6 +43,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(outcomes::census_of_patterns, module)?)?;
     module.add_function(wrap_pyfunction!(outcomes::collide, module)?)?;
     module.add_function(wrap_pyfunction!(outcomes::object_names, module)?)?;
+    module.add_function(wrap_pyfunction!(outcomes::read_targets, module)?)?;
     module.add_function(wrap_pyfunction!(search::search_own, module)?)?;
     module.add_function(wrap_pyfunction!(search::search, module)?)
 }

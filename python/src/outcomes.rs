@@ -1,13 +1,14 @@
 //! The native half of `census_each` and `collide`.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use gpulife::{Cells, Collider, CollisionSettings, Error, Outcome, Result, Rule};
 use numpy::{PyReadonlyArray3, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use serde_json::json;
 
-use crate::calls::{run_interruptibly_on_thread, to_python_error};
+use crate::calls::{run_interruptibly, run_interruptibly_on_thread, to_python_error};
 use crate::engine::Engine;
 use crate::pattern::Pattern;
 use crate::search::parse_open_board_rule;
@@ -86,6 +87,15 @@ pub fn census_of_boards(
 pub fn object_names(apgcodes: Vec<String>, rule: &str) -> PyResult<Vec<Option<&'static str>>> {
     let rule = parse_open_board_rule(rule).map_err(to_python_error)?;
     Ok(apgcodes.iter().map(|code| Outcome::name_of(code, rule)).collect())
+}
+
+/// The targets in a file, which may hold many.
+#[pyfunction]
+pub fn read_targets(py: Python, path: PathBuf, rule: Option<&str>) -> PyResult<Vec<Pattern>> {
+    run_interruptibly(py, |stop| {
+        let rule = rule.map(parse_open_board_rule).transpose()?;
+        Ok(CollisionSettings::read_targets(&path, rule, stop)?.into_iter().map(Pattern).collect())
+    })
 }
 
 /// Runs a whole search of collisions, and returns its results as JSON. The `numbers` are those of

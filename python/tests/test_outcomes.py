@@ -56,3 +56,9 @@ def test_a_collision_leaves_what_is_claimed() -> None:
         assert found.objects == counts_of(Pattern(found.rle))
     with pytest.raises(ValueError, match="cannot all be listed"):
         collide(3)
+
+
+def test_a_file_may_hold_several_targets(tmp_path):
+    (tmp_path / "two.txt").write_text("xs4_33\nbeehive\n")
+    from_file = collide(1, targets=tmp_path / "two.txt")
+    assert from_file.collisions == collide(1, targets=["block", "beehive"]).collisions == 19

@@ -100,7 +100,7 @@ impl Search {
         let rule = rule.without_marks();
         if !rule.has_separable_objects() || !rule.is_isotropic() {
             return Err(invalid!(
-                "a search needs an isotropic two-state rule of range 1, not {rule}"
+                "a search needs an isotropic two-state rule of range 1 on a square grid, not {rule}"
             ));
         }
         if root.len() > MAX_SEED_PREFIX_BYTES || root.contains(char::is_control) {
@@ -305,6 +305,11 @@ impl Search {
         })?;
         if !has_failed() {
             return Ok(());
+        }
+        if self.soups.collisions.is_some() {
+            // Collisions may also fail to settle because their target is a gun, so soups decide.
+            return Self::new("", Symmetry::default(), self.soups.rule, 0)?
+                .refuse_explosive_rule(control);
         }
         Err(invalid!(
             "{} is explosive: at least {MIN_UNSETTLED_IF_EXPLOSIVE} of the first {EXPLOSION_TEST_SOUPS} soups, such as {}, never settle, so there is nothing to count",

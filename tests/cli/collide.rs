@@ -50,7 +50,31 @@ fn a_file_may_hold_several_targets_or_one_in_any_format() {
     let hit = |name: &str| folder.json(&format!("collide {name} --gliders 1 --all"));
     let count = |name| hit(name)["collisions"].as_u64().unwrap();
     assert_eq!([count("one.cells"), count("two.rle") - count("blinker")], [6, 6]);
-    assert_has(&hit("two.txt"), &json!({"targets": 2, "collisions": count("two.rle")}));
+    folder.write("names.txt", "\u{feff}# My list\r\nblock\r\n\r\nxp2_7 is a blinker\r\n");
+    for name in ["two.txt", "names.txt"] {
+        assert_has(&hit(name), &json!({"targets": 2, "collisions": count("two.rle")}));
+    }
+    folder.write("titled.rle", "block\nx = 3, y = 1\n3o!\n");
+    assert_eq!(count("titled.rle"), count("blinker"));
+}
+
+#[test]
+fn no_target_in_a_file_is_dropped_because_of_the_text_beside_it() {
+    let (folder, block) = (Folder::new(), "x = 2, y = 2\n2o$2o!\n");
+    for (text, words) in [
+        (format!("Two targets:\n{block}{block}"), "line 1"),
+        (format!("{block}And then this one:\n{block}"), "line 3"),
+        ("block\nbeehive\nno such thing\n".to_owned(), "line 3"),
+    ] {
+        folder.write("targets.txt", &text);
+        assert_says(&folder.run("collide targets.txt --gliders 1 --all").code(1), words);
+    }
+}
+
+#[test]
+fn a_target_that_grows_does_not_make_its_rule_explosive() {
+    let found = Folder::new().json("collide gosper-gun --gliders 1 --count 2");
+    assert_has(&found, &json!({"collisions": 2}));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! `gpulife collide`: collides gliders, and prints what the collisions leave.
 
 mod report;
-mod targets;
 
 use std::num::NonZeroU64;
 use std::path::PathBuf;
@@ -12,6 +11,7 @@ use super::checkpoint_file::CheckpointFile;
 use super::search::{DeviceOptions, SearchJob};
 use super::{console, interrupt, sheet_file, usage_error};
 use crate::cli::board_options::parse_positive_count;
+use crate::pattern::{ReadOptions, Source, named};
 use crate::platform::file_names::has_extension;
 use crate::platform::numbers;
 use crate::search::checkpoint::SearchCheckpoint;
@@ -91,13 +91,18 @@ impl CollideOptions {
         let mut settings = CollisionSettings::new(self.gliders, self.rule.unwrap_or_default());
         (settings.all, settings.seed, settings.within) = (self.all, self.seed, self.within);
         if let Some(name) = &self.target {
-            targets::add_to(&mut settings, name, self.rule)
-                .with_context(|| name.display().to_string())?;
+            let targets = CollisionSettings::read_targets(name, self.rule, interrupt::stop_flag());
+            for target in targets.with_context(|| name.display().to_string())? {
+                settings.rule = target.rule();
+                settings.add_target(target.cells())?;
+            }
         }
         settings.check().map_err(usage_error)?;
         if let Some(name) = &self.find {
             let context = || format!("--find {}", name.display());
-            let pattern = targets::one_pattern(name, Some(settings.rule)).with_context(context)?;
+            let options = ReadOptions { rule: Some(settings.rule), ..ReadOptions::default() };
+            let source = named::open(name, options, interrupt::signal_control());
+            let pattern = source.and_then(Source::into_pattern).with_context(context)?;
             let wanted = settings.find(pattern.cells()).with_context(context)?;
             if wanted.objects().map(|(_, count)| count).sum::<u64>() > 1 {
                 log::warn!("looking for {}, in any arrangement", wanted.describe(settings.rule));

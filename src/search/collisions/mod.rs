@@ -8,6 +8,7 @@ mod glider;
 mod results;
 mod settings;
 pub(crate) mod source;
+mod target_file;
 #[cfg(test)]
 mod tests;
 
