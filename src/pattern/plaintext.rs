@@ -198,7 +198,7 @@ pub(super) fn check(contents @ &BoardToSave { bounds, rule, .. }: &BoardToSave) 
     if bounds.area() > MAX_WRITTEN_BYTES {
         let (needed, limit) = (ByteSize(bounds.area()), ByteSize(MAX_WRITTEN_BYTES));
         return Err(invalid!(
-            "a .cells file would take {needed}, and the limit is {limit}; use .rle"
+            "a .cells file would take {needed}, and the limit is {limit}; use .rle or .mc"
         ));
     }
     // A reader starts the rows at x = 0, which changes how the cells pack into words.
