@@ -37,7 +37,6 @@ pub(crate) mod rle;
 mod rule_finder;
 pub(crate) mod rule_line;
 mod script;
-#[cfg(any(test, feature = "cli"))]
 pub(crate) mod sequence;
 mod size_line;
 pub(crate) mod snapshot;

@@ -64,7 +64,6 @@ pub fn read<'a>(mut input: impl Read + 'a, rule: Rule) -> Result<Source<'a>> {
 }
 
 /// Reads a three-dimensional array that is indexed `[pattern, y, x]`, one pattern at a time.
-#[cfg(any(test, feature = "cli"))]
 pub fn read_3d_array(mut input: impl Read) -> Result<impl Iterator<Item = Result<Cells>>> {
     let array = read_header(&mut input)?;
     let element = ElementType::of(&array.dtype())?;

@@ -7,7 +7,6 @@
 mod body;
 mod header_line;
 mod missing_line_break;
-#[cfg(any(test, feature = "cli"))]
 pub mod sequence;
 mod write;
 
