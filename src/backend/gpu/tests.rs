@@ -183,13 +183,18 @@ fn every_shader_variant_is_valid_and_translates_to_metal_and_hlsl() {
     validated(&Shader::BatchCounts.source(), Capabilities::empty());
     for table in [None, Some(rule("tlife").stored_tables()[0])] {
         let strips = [false, true].map(|is_random| BatchMethod::Strips { is_random });
-        let blocks = BlockLayout::all(size(61, 64), table.is_none(), 256).map(BatchMethod::Blocks);
-        let methods = strips.into_iter().chain(blocks);
-        for (method, instructions) in methods.zip(Instructions::ALL.into_iter().cycle()) {
-            validated(
-                &Shader::Batch(BatchVariant { table, instructions, method }).source(),
-                Capabilities::empty(),
-            );
+        let blocks = |max_words| {
+            BlockLayout::all(size(61, 64), table.is_none(), max_words).map(BatchMethod::Blocks)
+        };
+        // Larger blocks are never chosen where FXC may compile them.
+        let for_fxc = strips.len() + blocks(8 * MAX_QUICKLY_COMPILED_ROWS).count();
+        let methods = strips.into_iter().chain(blocks(256)).enumerate();
+        for ((index, method), instructions) in methods.zip(Instructions::ALL.into_iter().cycle()) {
+            let source = Shader::Batch(BatchVariant { table, instructions, method }).source();
+            match index < for_fxc {
+                true => validated(&source, Capabilities::empty()),
+                false => translated(&source, Capabilities::empty()).0,
+            };
         }
     }
     let with_states = ["/2/3", "345/2/4", "2/13/256", "Bosco", "WireWorld", "LifeSuper"];
