@@ -128,16 +128,18 @@ fn the_next_card_or_the_cpu_takes_over_from_a_faulty_card() {
 
 #[test]
 fn a_named_backend_or_adapter_is_obeyed_or_fails_with_the_cause() {
-    let (machine, both, fault) =
-        (Machine::new(), ["discrete", "integrated"], ("MOCK_NO_DEVICE", 1));
-    for options in ["--backend gpu", "--shards 2"] {
-        let done =
-            machine.run(&both, fault, &format!("run glider -g 4 --json {options}")).success();
-        assert_eq!(json_of(&done)["adapter"], "Mock integrated");
-    }
-    for (cards, options) in [(&both[..], "--adapter discrete"), (&both[..1], "--backend gpu")] {
-        let done = machine.run(cards, fault, &format!("run glider -g 4 {options}")).code(1);
-        assert_says(&done, "cannot use Mock discrete through vulkan");
+    let (machine, both) = (Machine::new(), ["discrete", "integrated"]);
+    for fault in [("MOCK_NO_DEVICE", 1), ("MOCK_SHADERS_FAIL_FROM", 1)] {
+        for options in ["--backend gpu", "--shards 2"] {
+            let done =
+                machine.run(&both, fault, &format!("run glider -g 4 --json {options}")).success();
+            assert_eq!(json_of(&done)["adapter"], "Mock integrated");
+        }
+        for (cards, options) in [(&both[..], "--adapter discrete"), (&both[..1], "--backend gpu")] {
+            let done = machine.run(cards, fault, &format!("run glider -g 4 {options}")).code(1);
+            assert_says(&done, "cannot use Mock discrete through vulkan");
+            assert!(!notices(&done).concat().contains("\\n"), "{:?}", notices(&done));
+        }
     }
 }
 

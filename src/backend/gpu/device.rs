@@ -4,12 +4,14 @@
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
+use itertools::Itertools;
 use parking_lot::{Mutex, MutexGuard};
 use wgpu::BufferUsages;
 
 use super::adapter::{self, unusable};
 use super::kernel::Kernels;
 use super::pace::{Pace, ScreenWaits};
+use super::shader::Shader;
 use super::trial_results::TrialResults;
 use super::tuning::Tuner;
 use crate::platform::gpu_wait;
@@ -43,7 +45,20 @@ impl Gpu {
     /// Opens the best adapter that works, among those whose names contain `name`.
     pub fn find(name: Option<&str>) -> Result<Arc<Self>> {
         let adapters = adapter::matching(&adapter::all(&adapter::instance()), name)?;
-        adapter::first_that_opens(&mut adapters.into_iter(), Self::open)
+        adapter::first_that_opens(&mut adapters.into_iter(), Self::open_for_computing)
+    }
+
+    /// Opens `adapter`, and fails if its driver refuses the small kernel that all work needs. Some
+    /// drivers claim to have compute shaders, but compile none.
+    pub fn open_for_computing(adapter: &wgpu::Adapter) -> Result<Arc<Self>> {
+        let gpu = Self::open(adapter)?;
+        gpu.kernels.get(&gpu.device, Shader::Receipt);
+        match gpu.fault.get() {
+            Some(fault) => {
+                Err(unusable(&gpu.info, format!("its driver compiles no compute shader ({fault})")))
+            }
+            None => Ok(gpu),
+        }
     }
 
     /// Opens `adapter` with all its limits, and with the optional features that it has.
@@ -78,7 +93,10 @@ impl Gpu {
 
         let gpu = Self::of(device, queue);
         let (on_error, on_loss) = (gpu.fault.clone(), gpu.fault.clone());
-        gpu.device.on_uncaptured_error(Arc::new(move |error| _ = on_error.set(error.to_string())));
+        gpu.device.on_uncaptured_error(Arc::new(move |error| {
+            // wgpu puts each cause on a line of its own, but a notice has only one line.
+            _ = on_error.set(error.to_string().split_whitespace().join(" "));
+        }));
         gpu.device.set_device_lost_callback(move |reason, message| {
             _ = on_loss
                 .set(format!("the device was lost ({reason:?}) {message}").trim_end().to_owned());

@@ -161,7 +161,7 @@ impl Engine {
     }
 
     pub(crate) fn on_adapter(adapter: &wgpu::Adapter) -> Result<Self> {
-        Ok(Self::on_gpu(GpuSetup::new(Gpu::open(adapter)?)))
+        Ok(Self::on_gpu(GpuSetup::new(Gpu::open_for_computing(adapter)?)))
     }
 
     pub(crate) fn on_gpu(setup: GpuSetup) -> Self {
