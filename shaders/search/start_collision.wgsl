@@ -65,24 +65,44 @@ fn place_cell(position: vec2<i32>, lane: u32) {
     }
 }
 
+// The glider that a collision with these `keys` gets in its draw number `draw`.
+fn drawn_glider(choice: vec4<i32>, keys: vec2<u32>, draw: u32) -> Glider {
+    return chosen_glider(choice, i32(cell_key(keys, i32(draw)).y % u32(choice.w)));
+}
+
+// A bit for each draw of one attempt. The kernel keeps such a set, and draws its gliders again when it
+// needs them, because an array of gliders would not stay in registers.
+alias Draws = vec2<u32>;
+const_assert DRAWS_PER_ATTEMPT == 64u;
+
+fn only(draw: u32) -> Draws {
+    return select(vec2(0u), vec2(1u << (draw % 32u)), vec2(draw / 32u) == vec2(0u, 1u));
+}
+
+fn first_of(draws: Draws) -> u32 {
+    return select(firstTrailingBit(draws.x), 32u + firstTrailingBit(draws.y), draws.x == 0u);
+}
+
 fn place_soup(soup: u32, lane: u32) {
     let header = bitcast<vec4<u32>>(table[0]);
     let number = numbers[soup];
     let choice = table[FIRST_CHOICE + number.x % header.z];
     let keys = row_keys(cell_key(row_keys(header.xy, bitcast<i32>(number.y)), bitcast<i32>(number.x)), 0);
-    var gliders: array<Glider, MAX_ADDED_GLIDERS>;
-    var count = 0u;
-    for (var draw = 0u; count < header.w; draw++) {
+    var kept = Draws();
+    var attempt_start = 0u;
+    for (var draw = 0u; countOneBits(kept.x) + countOneBits(kept.y) < header.w; draw++) {
         if draw % DRAWS_PER_ATTEMPT == 0u {
-            count = 0u;
+            kept = Draws();
+            attempt_start = draw;
         }
-        let glider = chosen_glider(choice, i32(cell_key(keys, i32(draw)).y % u32(choice.w)));
+        let glider = drawn_glider(choice, keys, draw);
         var is_clear = true;
-        for (var i = 0u; i < count && is_clear; i++) {
-            is_clear = !have_touched(gliders[i], glider);
+        for (var rest = kept; is_clear && any(rest != Draws()); rest ^= only(first_of(rest))) {
+            is_clear = !have_touched(drawn_glider(choice, keys, attempt_start + first_of(rest)), glider);
         }
-        gliders[count] = glider;
-        count += u32(is_clear);
+        if is_clear {
+            kept |= only(draw - attempt_start);
+        }
     }
     for (var word = 0u; word < WORDS; word++) {
         set_own_rows(COPY, word, lane, vec4(0u));
@@ -90,7 +110,10 @@ fn place_soup(soup: u32, lane: u32) {
     for (var i = 1; i <= table[choice.x].x; i++) {
         place_cell(table[choice.x + i].xy, lane);
     }
-    for (var i = 0u; i < 5u * count; i++) {
-        place_cell(glider_cell(gliders[i / 5u], 0, i32(i % 5u)), lane);
+    for (var rest = kept; any(rest != Draws()); rest ^= only(first_of(rest))) {
+        let glider = drawn_glider(choice, keys, attempt_start + first_of(rest));
+        for (var i = 0; i < 5; i++) {
+            place_cell(glider_cell(glider, 0, i), lane);
+        }
     }
 }

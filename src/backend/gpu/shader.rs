@@ -205,7 +205,6 @@ fn soups_source(
         ("SHIP_SIDE", arena::SHIP_SIDE as u32),
         ("SHIP", arena::SHIP),
         ("REPORTS_BINDING", 3 + u32::from(makes_collisions)),
-        ("MAX_ADDED_GLIDERS", arena::MAX_ADDED_GLIDERS),
         ("DRAWS_PER_ATTEMPT", arena::DRAWS_PER_ATTEMPT),
         ("GIVEN_UP", SoupStatus::GivenUp as u32),
         ("OUTGROWN", SoupStatus::Outgrown as u32),
