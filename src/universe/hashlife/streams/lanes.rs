@@ -52,7 +52,7 @@ impl Direction {
 /// a ship at its edge.
 ///
 /// Each axis has a bit for each direction, which proves that all the cells move that way. It has a
-/// third bit for cells that seem to move both ways, which says only that their lanes are worth finding.
+/// third bit for cells that seem to move both ways, which says only that they are worth splitting.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Motion(u16);
 
@@ -75,6 +75,10 @@ impl Motion {
 
     pub fn add_direction(&mut self, axis: Axis, direction: Direction) {
         self.0 |= (direction.bit() as u16) << (2 * axis.0);
+    }
+
+    pub fn has_direction(self, axis: Axis, direction: Direction) -> bool {
+        self.0 & (direction.bit() as u16) << (2 * axis.0) != 0
     }
 
     pub fn add_axis(&mut self, axis: Axis) {

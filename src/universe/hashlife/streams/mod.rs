@@ -24,12 +24,15 @@
 //! four generations, and so on. What happens outside the node spreads inwards by at most one cell a
 //! generation, so it does not reach the node's result in time, just as in plain HashLife.
 //!
-//! **Two directions.** A *lane* is a line of cells along the direction of travel. We record each lane
-//! on which any cell is alive in any of the four generations, or has a live neighbour. Suppose that
-//! those lanes fall into two sets with no lane in common, and that after four generations the cells
-//! of one set have moved forward, and those of the other set backward. No cell then has live
-//! neighbours from both sets, so each set evolves as if the other were not there. By the first
-//! argument each set keeps on moving, and so it keeps to its lanes. The two therefore never meet.
+//! **Two directions.** A *lane* is a line of cells along the direction of travel. A node's lanes are
+//! those on which any cell is alive in any of the four generations, or has a live neighbour. Suppose
+//! that one layer passes the first test moving forward, that the other passes it moving backward, and
+//! that they have no lane in common. Each layer alone keeps on moving, and so keeps to its lanes. No
+//! cell ever has live neighbours from both, so each evolves as if the other were not there.
+//!
+//! That proof holds however the cells were divided between the layers. So the division is only a guess,
+//! made from windows that tile the node without overlapping. This matters for speed: a square that holds
+//! both streams is nearly always new, while the squares of each layer have been tested before.
 //!
 //! A node that fails these tests is advanced by the ordinary recursion, which tests its parts in turn.
 
@@ -44,9 +47,9 @@ pub use budget::TestBudget;
 use lanes::{Axis, Direction, Lanes, LanesBuilder, Motion};
 use window::{WINDOW_LEVEL, Window};
 
-/// Smaller nodes are not tested for streams, and lose any layers that they have. Their results are
-/// often cached already. It must be at least 9, for ships to move by whole leaves in the full span.
-pub const MIN_LEVEL: u32 = 10;
+/// Smaller nodes are not tested for streams, and lose any layers that they have. In a smaller node's
+/// full span, a glider would move by less than a whole leaf.
+pub const MIN_LEVEL: u32 = 9;
 /// The lanes of a larger node would not fit in 32 bits.
 pub const MAX_LEVEL: u32 = 29;
 
@@ -85,11 +88,26 @@ impl<'a> Evolver<'a> {
     ) -> Result<Option<NodeId>, StopReason> {
         let Some(lanes) = self.lanes(node, level, axis)? else { return Ok(None) };
         let layers = self.split(node, level, axis, &lanes.with_directions_chosen())?;
-        if layers.contains(&NodeId::EMPTY) {
+        if layers.contains(&NodeId::EMPTY) || !self.never_meet(layers, level, axis)? {
             return Ok(None);
         }
         let results = self.cached_or_new_results(layers, level, span)?;
         Ok(Some(self.writer.make_overlay(results)?))
+    }
+
+    /// Proves that the first layer moves forward and the second backward, on lanes that keep apart.
+    fn never_meet(
+        &mut self,
+        layers: [NodeId; 2],
+        level: u32,
+        axis: Axis,
+    ) -> Result<bool, StopReason> {
+        let move_oppositely = self.for_each_node(layers, |this, index, layer| {
+            Ok(this.motion(layer, level)?.has_direction(axis, Direction::BOTH[index]).then_some(()))
+        })?;
+        let mut builder = LanesBuilder::default();
+        Ok(move_oppositely.is_some()
+            && self.add_lanes_of_layers(&mut builder, layers, level, axis)?.is_some())
     }
 
     /// How the cells of `node` move.
@@ -102,15 +120,10 @@ impl<'a> Evolver<'a> {
     }
 
     fn find_motion(&mut self, node: NodeId, level: u32) -> Result<Motion, StopReason> {
-        let (store, mut motion) = (self.store, Motion::ANY);
-        let mut include = |this: &mut Self, part, level| {
-            motion = motion.common(this.motion(part, level)?);
-            Ok((motion != Motion::NONE).then_some(()))
-        };
-        let quarters = store.quarters(node);
+        let (store, quarters) = (self.store, self.store.quarters(node));
+        let mut motion;
         if let Some(layers) = store.layers(node) {
-            self.for_each_node(layers, |this, _, layer| include(this, layer, level))?;
-            motion = motion.axes_only();
+            motion = self.common_motion(layers, level)?.axes_only();
         } else if level == WINDOW_LEVEL {
             motion = self.window(node).motion();
         } else if quarters
@@ -119,20 +132,36 @@ impl<'a> Evolver<'a> {
         {
             motion = Motion::NONE;
         } else {
-            // Most nodes fail in a quarter, and then the five nodes between those are not needed.
-            let mut include = |this: &mut Self, _, part| include(this, part, level - 1);
-            if self.for_each_node(quarters, &mut include)?.is_some() {
+            motion = self.common_motion(quarters, level - 1)?;
+            // Only a direction needs proof, and so the five nodes that lie between the quarters.
+            if motion.offset().is_some() {
                 self.check_should_stop()?;
                 let sixteenths = self.writer.all_opened(quarters)?;
                 let nine = self.nine_overlapping(quarters, &sixteenths)?;
-                self.for_each_node(nine, include)?;
+                motion = self.common_motion(nine, level - 1)?;
             }
         }
         motion.cache_in(store.branch(node));
         Ok(motion)
     }
 
-    /// The lanes of `node`, if all its cells move along `axis` and opposite ones keep apart.
+    /// The ways of moving that all `nodes` have.
+    #[inline(always)]
+    fn common_motion<const N: usize>(
+        &mut self,
+        nodes: [NodeId; N],
+        level: u32,
+    ) -> Result<Motion, StopReason> {
+        let mut motion = Motion::ANY;
+        self.for_each_node(nodes, |this, _, node| {
+            motion = motion.common(this.motion(node, level)?);
+            Ok((motion != Motion::NONE).then_some(()))
+        })?;
+        Ok(motion)
+    }
+
+    /// The lanes of `node`, if all its cells seem to move along `axis` and opposite ones keep apart.
+    /// They are complete if the node is proved to move one way, and are otherwise a guess.
     #[inline(always)]
     fn lanes(
         &mut self,
@@ -151,22 +180,17 @@ impl<'a> Evolver<'a> {
     fn find_lanes(&mut self, node: NodeId, level: u32, axis: Axis) -> Result<NodeId, StopReason> {
         self.check_should_stop()?;
         let (store, mut builder) = (self.store, LanesBuilder::default());
+        let (quarters, motion) = (store.quarters(node), self.motion(node, level)?);
         let added = if let Some(layers) = store.layers(node) {
-            self.lanes_of_each(layers, level, axis)?.and_then(|lanes| {
-                (0..2).try_for_each(|at| builder.add_all(lanes[at], 0, Some(Direction::BOTH[at])))
-            })
+            self.add_lanes_of_layers(&mut builder, layers, level, axis)?
         } else if level == WINDOW_LEVEL {
             self.window(node).add_lanes_to(&mut builder, axis)
-        } else {
-            let quarters = store.quarters(node);
+        } else if Direction::BOTH.into_iter().any(|it| motion.has_direction(axis, it)) {
             let sixteenths = self.writer.all_opened(quarters)?;
             let nine = self.nine_overlapping(quarters, &sixteenths)?;
-            self.lanes_of_each(nine, level - 1, axis)?.and_then(|lanes| {
-                (0..9).try_for_each(|at| {
-                    let corner = [at % 3, at / 3].map(|quarters| (quarters as i32) << (level - 2));
-                    builder.add_all(lanes[at], axis.lane_of(corner), None)
-                })
-            })
+            self.add_lanes_of_parts(&mut builder, nine, level, axis)?
+        } else {
+            self.add_lanes_of_parts(&mut builder, quarters, level, axis)?
         };
         let id = match added {
             Some(()) => self.writer.make_leaf(&bytemuck::cast(builder.finish()))?,
@@ -174,6 +198,38 @@ impl<'a> Evolver<'a> {
         };
         store.branch(node).set_note(Note::Lanes(axis.number()), id);
         Ok(id)
+    }
+
+    /// Adds the lanes of a forward and a backward layer. It gives `None` if they have any in common.
+    fn add_lanes_of_layers(
+        &mut self,
+        builder: &mut LanesBuilder,
+        layers: [NodeId; 2],
+        level: u32,
+        axis: Axis,
+    ) -> Result<Option<()>, StopReason> {
+        Ok(self.lanes_of_each(layers, level, axis)?.and_then(|lanes| {
+            (0..2).try_for_each(|at| builder.add_all(lanes[at], 0, Some(Direction::BOTH[at])))
+        }))
+    }
+
+    /// Adds the lanes of the `parts` of a node of `level`: its quarters, or its nine overlapping nodes.
+    #[inline(always)]
+    fn add_lanes_of_parts<const N: usize>(
+        &mut self,
+        builder: &mut LanesBuilder,
+        parts: [NodeId; N],
+        level: u32,
+        axis: Axis,
+    ) -> Result<Option<()>, StopReason> {
+        let columns = N.isqrt();
+        let spacing = (1 << (level - 1)) / (columns as i32 - 1);
+        Ok(self.lanes_of_each(parts, level - 1, axis)?.and_then(|lanes| {
+            (0..N).try_for_each(|at| {
+                let corner = [at % columns, at / columns].map(|it| it as i32 * spacing);
+                builder.add_all(lanes[at], axis.lane_of(corner), None)
+            })
+        }))
     }
 
     #[inline(always)]
