@@ -187,7 +187,7 @@ fn print_report(
 ) -> Result<()> {
     let (engine, size) = (board.engine(), board.size());
     let skips_hash = !output_format.json
-        && estimated_time_to_hash(board)? > elapsed.max(HASH_TIME_ALWAYS_ALLOWED);
+        && would_hash_take_longer(board, (elapsed / 4).max(HASH_TIME_ALWAYS_ALLOWED))?;
     let summary = if skips_hash { board.overview_without_hash() } else { board.overview() }?;
     let no_hash = if skips_hash {
         "left out to save time; add --json to get it"
@@ -253,16 +253,12 @@ struct Report {
 
 /// Hashing tiles is quicker than filling them was. But the hash of a tree visits each cell, once for
 /// each of its planes, and that can take far longer than HashLife took to grow the pattern.
-fn estimated_time_to_hash(board: &Board) -> Result<Duration> {
+fn would_hash_take_longer(board: &Board, allowed: Duration) -> Result<bool> {
     const SECONDS_PER_CELL: f64 = 0.4e-9;
     let cells = if board.engine().table_entry.has_tiles { 0 } else { board.stored_population()? };
-    if hashlife::is_too_large_to_hash(cells, board.tile_count(), board.rule()) {
-        // The hash is then refused at once.
-        return Ok(Duration::ZERO);
-    }
-    let planes = board.rule().planes() as f64;
-    Ok(Duration::try_from_secs_f64(cells as f64 * planes * SECONDS_PER_CELL)
-        .unwrap_or(Duration::MAX))
+    let seconds = cells as f64 * board.rule().planes() as f64 * SECONDS_PER_CELL;
+    let is_refused = hashlife::is_too_large_to_hash(cells, board.tile_count(), board.rule());
+    Ok(seconds > allowed.as_secs_f64() && !is_refused)
 }
 
 fn engine_in_words(engine: &Engine) -> String {
