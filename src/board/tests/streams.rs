@@ -3,6 +3,8 @@
 use proptest::prelude::*;
 
 use crate::testing::{GLIDER, all_cells, board, seeded};
+use crate::universe::downcast;
+use crate::universe::hashlife::HashLifeUniverse;
 use crate::{Board, Cells, Edge, Engine, Rule, Size};
 
 const LIGHTWEIGHT_SPACESHIP: &str = "o2bo$4bo$o3bo$b4o!";
@@ -166,29 +168,47 @@ proptest! {
     }
 }
 
+/// Two irregular streams of 2,000 ships each, which are about to pass each other, after they have
+/// moved by `cells_moved`.
+fn long_streams(is_diagonal: bool, cells_moved: i64) -> Cells {
+    let mut random = fastrand::Rng::with_seed(1);
+    let streams = [0, 2].map(|quarter_turns| Stream {
+        lanes_from_previous: 20,
+        quarter_turns,
+        distance: -cells_moved,
+        ships: Vec::from_iter((0..2000).map(|_| (random.usize(..4), random.i64(9..70)))),
+    });
+    Cells::from_points(cells_of(&streams, &Ship::new(is_diagonal))).unwrap()
+}
+
+fn open_board(engine: &Engine, cells: &Cells) -> Board {
+    let mut board = Board::new(engine, Size::OPEN, Edge::Torus, Rule::default()).unwrap();
+    board.paste(cells, 0, 0).unwrap();
+    board
+}
+
 /// Plain HashLife would step each pair of ships as they pass, and there are four million pairs.
 #[test]
 fn long_streams_pass_each_other_without_being_stepped() {
     const GENERATIONS: i64 = 1 << 20;
-    let mut random = fastrand::Rng::with_seed(1);
     for (is_diagonal, cells_moved) in [(true, GENERATIONS / 4), (false, GENERATIONS / 2)] {
-        let ships = [(); 2]
-            .map(|()| Vec::from_iter((0..2000).map(|_| (random.usize(..4), random.i64(9..70)))));
-        let at = |distance| {
-            let stream = |quarter_turns, ships: &Vec<_>| Stream {
-                lanes_from_previous: 20,
-                quarter_turns,
-                distance,
-                ships: ships.clone(),
-            };
-            let streams = [stream(0, &ships[0]), stream(2, &ships[1])];
-            Cells::from_points(cells_of(&streams, &Ship::new(is_diagonal))).unwrap()
-        };
-        let mut board =
-            Board::new(&Engine::hashlife(), Size::OPEN, Edge::Torus, Rule::default()).unwrap();
-        board.paste(&at(0), 0, 0).unwrap();
+        let mut board = open_board(&Engine::hashlife(), &long_streams(is_diagonal, 0));
         board.step(GENERATIONS as u64).unwrap();
-        assert_eq!(all_cells(&board), at(-cells_moved));
+        assert_eq!(all_cells(&board), long_streams(is_diagonal, cells_moved));
         assert!(board.memory() < 30 << 20, "{}", board.memory());
     }
+}
+
+#[test]
+fn streams_are_split_in_smaller_nodes_when_memory_is_short() {
+    const STEP: i64 = 1 << 12;
+    let engine = Engine::hashlife().with_memory_limit(800 << 10);
+    let (mut board, mut was_limited) = (open_board(&engine, &long_streams(true, 0)), false);
+    for steps in 1..=4 {
+        board.step(STEP as u64).unwrap();
+        assert_eq!(all_cells(&board), long_streams(true, steps * STEP / 4));
+        let universe = downcast::<HashLifeUniverse>(&*board.universe).unwrap();
+        was_limited |= universe.has_limited_streams();
+    }
+    assert!(was_limited);
 }

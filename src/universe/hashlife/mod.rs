@@ -103,6 +103,12 @@ impl HashLifeUniverse {
         })
     }
 
+    /// Whether a lack of memory has kept the largest nodes from being tested for streams.
+    #[cfg(test)]
+    pub fn has_limited_streams(&self) -> bool {
+        self.memory_pressure.max_stream_level < streams::MAX_LEVEL
+    }
+
     fn empty_tree(&self, counts: [usize; 2]) -> Result<Tree> {
         Tree::new(
             self.tree.store.lease.new_from_same_budget(0)?,
