@@ -4,7 +4,8 @@
 // up only if it is *due*, because a cell in it or beside it has just changed. The due groups are dealt out
 // to the lanes in reading order, so every lane has work wherever the changes are.
 //
-// Joined with `common/lookup.wgsl`, and with the rule's `walk_tree`, which calls `follow` for each level.
+// Joined with `common/lookup.wgsl`, and with the rule's `walk_tree`, which calls `skip` and `follow` for
+// each level.
 
 struct Tree {
     root: u32,
@@ -44,13 +45,17 @@ var<workgroup> due: array<u32, WINDOW_ROWS>;
 var<workgroup> due_so_far: atomic<u32>;
 var<workgroup> due_count: u32;
 
-fn branches_of(nodes: vec4<u32>, branches: u32) -> vec4<u32> {
-    let at = nodes + bytes_of(branches);
+// Moves each cell on within its node, by `weight` entries for each unit of its byte in `digits`.
+fn skip(at: Nodes, digits: Group, weight: u32) -> Nodes {
+    return Nodes(at.even + bytes_of(digits.x) * weight, at.odd + bytes_of(digits.y) * weight);
+}
+
+fn entries_at(at: vec4<u32>) -> vec4<u32> {
     return vec4(tree.entries[at.x], tree.entries[at.y], tree.entries[at.z], tree.entries[at.w]);
 }
 
-fn follow(nodes: Nodes, branches: Group) -> Nodes {
-    return Nodes(branches_of(nodes.even, branches.x), branches_of(nodes.odd, branches.y));
+fn follow(at: Nodes) -> Nodes {
+    return Nodes(entries_at(at.even), entries_at(at.odd));
 }
 
 // `at` is the index in `states` of the middle group's even word.

@@ -2,37 +2,61 @@
 
 use std::borrow::Cow;
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::rule::tree::decision::DecisionTree;
 
-/// A tree with more entries keeps one input to a level, since wider nodes would outgrow the caches.
+/// Neither a tree that is merged for the CPU, nor a level that is merged for a GPU, has more entries
+/// than this. Wider nodes would outgrow the caches.
 const MAX_MERGED_ENTRIES: usize = 1 << 16;
 
 /// A decision tree with several levels merged into one, so that a cell needs fewer lookups. Each node
-/// branches on as many neighbours' states as fit in one byte together. Those states are the digits of
-/// the branch's number, in the base of the rule's number of states.
+/// branches on several neighbours' states. Those states are the digits of the branch's number, in the
+/// base of the rule's number of states.
 pub struct MergedTree {
     /// The nodes, as in `DecisionTree::entries`.
     pub entries: Cow<'static, [u32]>,
     pub root: u32,
 }
 
-/// For each level of the merged tree, the cells that it reads, starting with the highest digit.
-pub fn levels(tree: &DecisionTree, states: u32) -> Vec<&[usize]> {
-    let fitting = if tree.entries.len() > MAX_MERGED_ENTRIES { 1 } else { 256u32.ilog(states) };
-    tree.inputs.rchunks(fitting as usize).rev().collect()
+/// For each level of a merged tree, the cells that it reads, starting with the highest digit.
+pub type Levels<'a> = Vec<&'a [usize]>;
+
+/// How many cells' states fit in one byte together.
+pub fn digits_per_byte(states: u32) -> usize {
+    256u32.ilog(states) as usize
+}
+
+/// The CPU's levels. Their branch numbers fit in a byte, so one word holds those of eight cells.
+pub fn byte_levels(tree: &DecisionTree, states: u32) -> Levels<'_> {
+    let width = if tree.entries.len() > MAX_MERGED_ENTRIES { 1 } else { digits_per_byte(states) };
+    tree.inputs.rchunks(width).rev().collect()
+}
+
+/// A GPU's levels. Scattered reads are what costs it most, so each level is as wide as its number of
+/// nodes allows.
+pub fn widest_levels(tree: &DecisionTree, states: u32) -> Levels<'_> {
+    let (mut levels, mut unread, mut nodes) = (Levels::new(), &tree.inputs[..], vec![tree.root]);
+    while !unread.is_empty() {
+        let branches = |node: u32| tree.entries[node as usize..][..states as usize].iter().copied();
+        for _ in levels.last().copied().unwrap_or_default() {
+            nodes = nodes.into_iter().flat_map(branches).unique().collect();
+        }
+        let width = (MAX_MERGED_ENTRIES / nodes.len()).max(1).ilog(states as usize) as usize;
+        levels.extend(unread.split_off(..width.clamp(1, unread.len())));
+    }
+    levels
 }
 
 impl MergedTree {
-    pub fn new(tree: &'static DecisionTree, states: u32) -> Self {
-        let levels = levels(tree, states);
+    pub fn new(tree: &'static DecisionTree, states: u32, levels: &Levels) -> Self {
         if levels.len() == tree.inputs.len() {
             return Self { entries: Cow::Borrowed(&tree.entries), root: tree.root };
         }
         let (entries, known) = Default::default();
         let mut merger = Merger { tree, states: states as usize, entries, known };
-        let root = merger.merged(tree.root, &levels);
+        let root = merger.merged(tree.root, levels);
         Self { entries: merger.entries.into(), root }
     }
 }

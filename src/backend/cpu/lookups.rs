@@ -46,12 +46,12 @@ impl<const ROW: usize> Lookups<ROW> {
     pub fn new(rule: Rule) -> Self {
         let Some(Lookup::Tree(plain)) = rule.lookup() else { return Self::EachCell(rule) };
         let offsets = |places: &[usize]| places.iter().copied().map(Self::offset).collect();
-        let levels = merged_tree::levels(plain, rule.states());
+        let levels = merged_tree::byte_levels(plain, rule.states());
         Self::Tree(TreeInGrid {
             states: rule.states().into(),
             plain,
             inputs: offsets(&plain.inputs),
-            merged: MergedTree::new(plain, rule.states()),
+            merged: MergedTree::new(plain, rule.states(), &levels),
             inputs_by_level: levels.into_iter().map(offsets).collect(),
         })
     }

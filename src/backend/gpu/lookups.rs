@@ -47,7 +47,8 @@ impl Lookups {
         let upload = |words: &[u32]| gpu.upload("lookups", words, STORAGE);
         match lookup {
             Lookup::Tree(tree) => {
-                let MergedTree { root, entries } = MergedTree::new(tree, rule.states());
+                let levels = merged_tree::widest_levels(tree, rule.states());
+                let MergedTree { root, entries } = MergedTree::new(tree, rule.states(), &levels);
                 Ok(Self {
                     shader: Shader::StepTree(rule),
                     buffer: upload(&[&[root], &*entries].concat())?,
@@ -102,11 +103,16 @@ fn tree_definitions(tree: &DecisionTree, states: u32) -> String {
     let group =
         |place: &usize| format!("{}[{}]", ["above", "middle", "below"][place / 3], place % 3);
     let level = |places: &[usize]| {
-        let digits = places.iter().map(group);
-        let branches = digits.reduce(|higher, digit| format!("({higher}) * {states}u + {digit}"));
-        format!("    nodes = follow(nodes, {});\n", branches.expect("a level has an input"))
+        let (mut at, mut weight) = ("nodes".to_owned(), 1);
+        for places in places.rchunks(merged_tree::digits_per_byte(states)) {
+            let digits = places.iter().map(group);
+            let bytes = digits.reduce(|higher, digit| format!("({higher}) * {states}u + {digit}"));
+            at = format!("skip({at}, {}, {weight}u)", bytes.expect("a chunk is never empty"));
+            weight *= states.pow(places.len() as u32);
+        }
+        format!("    nodes = follow({at});\n")
     };
-    let levels = String::from_iter(merged_tree::levels(tree, states).into_iter().map(level));
+    let levels = String::from_iter(merged_tree::widest_levels(tree, states).into_iter().map(level));
     let constants = declared(&[("OWN_ROWS", TREE_ROWS), ("HALO_ROWS", HALO)]);
     format!(
         "{constants}fn walk_tree(roots: Nodes, above: ThreeGroups, middle: ThreeGroups, below: ThreeGroups) -> Nodes {{
