@@ -58,6 +58,7 @@ impl ClusterFinder {
         self.cells_before_stepping.clear();
         self.cells_before_stepping.extend(grid.slots().iter().map(|slot| slot.cells));
         self.cells_ever_alive.clone_from(&self.cells_before_stepping);
+        grid.wake_all();
         for _ in passes {
             grid.run_pass_with_callback(|grid, age, id, window| {
                 self.cells_ever_alive.resize(grid.slots().len(), Chunk::zeroed());

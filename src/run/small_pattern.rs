@@ -58,6 +58,7 @@ pub fn advance_small_pattern(
     }
     // If no chunk is awake, any further whole passes would change nothing.
     let mut points = Vec::new();
+    grid.wake_all();
     match (left % pass_length) as usize {
         0 => points.extend(grid.cells()),
         last_age => grid.run_pass_with_callback(|grid, age, slot, window| {

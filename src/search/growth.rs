@@ -14,6 +14,7 @@ use crate::objects::populations::{PopulationTrend, trend_of};
 /// the objects that the puffer needs or emits.
 const PASSES_TO_FIND_CLUSTERS: u64 = 214;
 const MAX_GROWTH_PERIOD: usize = 4800;
+const _: () = assert!(MAX_GROWTH_PERIOD.is_multiple_of(PASS_GENERATIONS));
 /// A puffer's trail has no end, so only the objects within this distance of the soup are counted.
 const COUNTED_TRAIL_RADIUS: i64 = 4160;
 /// A puffer's ships are counted only if they are beyond `COUNTED_TRAIL_RADIUS` by this generation,
@@ -119,12 +120,20 @@ fn record_populations(grid: &mut ChunkGrid, cells: &[Point], abort_flag: &AbortF
     grid.flip(cells.iter().copied());
     (0..PASSES_TO_FIND_CLUSTERS).for_each(|_| grid.run_pass());
     let mut populations = vec![0; 3 * MAX_GROWTH_PERIOD];
-    for pass in populations.chunks_mut(PASS_GENERATIONS).take_while(|_| !abort_flag.is_set()) {
-        grid.run_pass_with_callback(|grid, age, _, window| {
+    // Most of a puffer's trail is asleep. So this keeps each slot's populations in the last pass that
+    // stepped it, and their totals.
+    let (mut by_slot, mut totals) = (Vec::new(), [0; PASS_GENERATIONS]);
+    grid.wake_all();
+    for pass in populations.as_chunks_mut().0.iter_mut().take_while(|_| !abort_flag.is_set()) {
+        grid.run_pass_with_callback(|grid, age, slot, window| {
             let mut cells: Chunk = bytemuck::Zeroable::zeroed();
             grid.stepper.accumulate_cells(window, age, &mut cells);
-            pass[age - 1] += u64::from(grid.stepper.population(&cells));
+            by_slot.resize(grid.slots().len(), [0; PASS_GENERATIONS]);
+            let population = u64::from(grid.stepper.population(&cells));
+            totals[age - 1] += population;
+            totals[age - 1] -= std::mem::replace(&mut by_slot[slot][age - 1], population);
         });
+        *pass = totals;
     }
     populations
 }

@@ -224,10 +224,18 @@ impl ChunkGrid {
         self.store_windows();
     }
 
-    /// Like `run_pass`, but after each generation it calls `watch` for every slot that may have cells.
-    /// `watch` gets the grid, the generation's number in the pass (from 1), the slot and its window.
-    pub fn run_pass_with_callback(&mut self, mut watch: impl FnMut(&Self, usize, SlotId, &Window)) {
+    /// Makes the next pass step every chunk that may have cells during it.
+    pub fn wake_all(&mut self) {
         (1..self.slots.len()).for_each(|id| self.wake_neighbours(id));
+    }
+
+    /// Like `run_pass`, but after each generation it calls `watch` for every awake slot. `watch` gets
+    /// the grid, the generation's number in the pass (from 1), the slot and its window. A sleeping slot
+    /// goes through the same generations as in the pass before.
+    pub fn run_pass_with_callback(&mut self, mut watch: impl FnMut(&Self, usize, SlotId, &Window)) {
+        for &id in &self.awake_slots {
+            self.slots[id].awake_halves = AwakeHalves { upper: true, lower: true };
+        }
         self.load_windows();
         for age in 0..PASS_GENERATIONS {
             self.stepper.step(&mut self.windows[..self.slots_being_stepped.len()], age);
@@ -241,6 +249,7 @@ impl ChunkGrid {
     /// Like `run_pass`, and returns the live cells after each of the pass's generations.
     pub fn run_pass_listing_cells(&mut self) -> [Vec<Point>; PASS_GENERATIONS] {
         let mut generations: [Vec<Point>; PASS_GENERATIONS] = Default::default();
+        self.wake_all();
         self.run_pass_with_callback(|grid, age, id, window| {
             let mut cells = Chunk::zeroed();
             grid.stepper.accumulate_cells(window, age, &mut cells);
