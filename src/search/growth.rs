@@ -3,10 +3,9 @@
 //! The codes for growth, and the distances within which objects are counted, are apgsearch's. That
 //! lets the two programs' counts be compared.
 
-use super::abort_flag::AbortFlag;
 use super::runner::{MAX_OBJECT_PERIOD, SoupFate, SoupRunner};
+use super::soup_cells::SoupCells;
 use crate::backend::cpu::chunk::grid::ChunkGrid;
-use crate::backend::cpu::chunk::{Chunk, PASS_GENERATIONS};
 use crate::objects::Point;
 use crate::objects::populations::{PopulationTrend, trend_of};
 
@@ -14,7 +13,6 @@ use crate::objects::populations::{PopulationTrend, trend_of};
 /// the objects that the puffer needs or emits.
 const PASSES_TO_FIND_CLUSTERS: u64 = 214;
 const MAX_GROWTH_PERIOD: usize = 4800;
-const _: () = assert!(MAX_GROWTH_PERIOD.is_multiple_of(PASS_GENERATIONS));
 /// A puffer's trail has no end, so only the objects within this distance of the soup are counted.
 const COUNTED_TRAIL_RADIUS: i64 = 4160;
 /// A puffer's ships are counted only if they are beyond `COUNTED_TRAIL_RADIUS` by this generation,
@@ -34,10 +32,10 @@ impl SoupRunner {
         mut fate: SoupFate,
         fallback_code: Option<&str>,
     ) -> Option<SoupFate> {
-        let mut grid = ChunkGrid::new(self.soup_cells.grid.stepper.clone());
-        grid.flip(self.soup_cells.cells());
+        let mut scratch = SoupCells::new(ChunkGrid::new(self.soup_cells.grid.stepper.clone()));
+        scratch.grid.flip(self.soup_cells.cells());
         let (mut clusters, abort_flag) = (Vec::new(), self.abort_flag.clone());
-        self.finder.find_clusters(&mut grid, 0..PASSES_TO_FIND_CLUSTERS, |it| {
+        self.finder.find_clusters(&mut scratch.grid, 0..PASSES_TO_FIND_CLUSTERS, |it| {
             clusters.push((it.cells.clone(), it.has_changed))
         });
 
@@ -51,16 +49,16 @@ impl SoupRunner {
                 }
                 Some(placed) => resting.push(placed),
                 None if fate == SoupFate::NeverSettles => {}
-                None => match trend_of(&record_populations(&mut grid, &cells, &abort_flag)) {
+                None => match trend_of(&self.record_populations(&mut scratch, &cells)) {
                     Some(PopulationTrend::Linear { apgcode }) => {
                         self.objects.push(self.catalogue.apgcode_id(&apgcode));
-                        self.count_emitted_ships(&mut grid, &cells);
+                        self.count_emitted_ships(&mut scratch.grid, &cells);
                         fate = SoupFate::Grows;
                     }
                     // The cluster has since settled, as the last sparks behind a puffer do.
                     Some(PopulationTrend::Bounded)
                         if self.count_if_settled(
-                            &self.to_objects(grid.cells(), MAX_OBJECT_PERIOD),
+                            &self.to_objects(scratch.cells(), MAX_OBJECT_PERIOD),
                         ) => {}
                     _ if fallback_code.is_some() => fate = SoupFate::NeverSettles,
                     _ => {
@@ -89,6 +87,16 @@ impl SoupRunner {
         Some(fate)
     }
 
+    /// Runs `cells` alone in `scratch`. After a warm-up, it records each generation's population, for
+    /// three times the longest period of growth.
+    fn record_populations(&self, scratch: &mut SoupCells, cells: &[Point]) -> Vec<u64> {
+        scratch.clear();
+        scratch.grid.flip(cells.iter().copied());
+        (0..PASSES_TO_FIND_CLUSTERS).for_each(|_| scratch.pass(&self.catalogue));
+        let populations = scratch.later_populations(&self.catalogue).take(3 * MAX_GROWTH_PERIOD);
+        populations.take_while(|_| !self.abort_flag.is_set()).collect()
+    }
+
     /// Counts the ships among a growing cluster's `cells` that will be beyond `COUNTED_TRAIL_RADIUS` by
     /// generation `GENERATION_TO_COUNT_SHIPS`.
     fn count_emitted_ships(&mut self, grid: &mut ChunkGrid, cells: &[Point]) {
@@ -111,29 +119,4 @@ impl SoupRunner {
 
 fn is_within_trail_radius((x, y): Point) -> bool {
     x * x + y * y < COUNTED_TRAIL_RADIUS * COUNTED_TRAIL_RADIUS
-}
-
-/// Runs `cells` alone on `grid`. After a warm-up, it records each generation's population, for
-/// three times the longest period of growth.
-fn record_populations(grid: &mut ChunkGrid, cells: &[Point], abort_flag: &AbortFlag) -> Vec<u64> {
-    grid.clear();
-    grid.flip(cells.iter().copied());
-    (0..PASSES_TO_FIND_CLUSTERS).for_each(|_| grid.run_pass());
-    let mut populations = vec![0; 3 * MAX_GROWTH_PERIOD];
-    // Most of a puffer's trail is asleep. So this keeps each slot's populations in the last pass that
-    // stepped it, and their totals.
-    let (mut by_slot, mut totals) = (Vec::new(), [0; PASS_GENERATIONS]);
-    grid.wake_all();
-    for pass in populations.as_chunks_mut().0.iter_mut().take_while(|_| !abort_flag.is_set()) {
-        grid.run_pass_with_callback(|grid, age, slot, window| {
-            let mut cells: Chunk = bytemuck::Zeroable::zeroed();
-            grid.stepper.accumulate_cells(window, age, &mut cells);
-            by_slot.resize(grid.slots().len(), [0; PASS_GENERATIONS]);
-            let population = u64::from(grid.stepper.population(&cells));
-            totals[age - 1] += population;
-            totals[age - 1] -= std::mem::replace(&mut by_slot[slot][age - 1], population);
-        });
-        *pass = totals;
-    }
-    populations
 }

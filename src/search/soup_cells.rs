@@ -6,6 +6,7 @@
 //! flies.
 
 use std::ops::RangeInclusive;
+use std::{iter, mem};
 
 use bytemuck::Zeroable;
 
@@ -135,6 +136,35 @@ impl SoupCells<ChunkGrid> {
         self.grid.population() + detached.sum::<u64>()
     }
 
+    /// Runs on for as long as the result is read. That gives the population after each generation.
+    pub fn later_populations(&mut self, catalogue: &Catalogue) -> impl Iterator<Item = u64> {
+        // A sleeping slot repeats its last pass, so this keeps each slot's populations in that pass,
+        // and their totals.
+        let (mut by_slot, mut totals) = (Vec::new(), [0; PASS_GENERATIONS]);
+        self.grid.wake_all();
+        let next_pass = move || {
+            let start = self.generation;
+            self.pass_with(catalogue, |grid| {
+                grid.run_pass_with_callback(|grid, age, slot, window| {
+                    let mut cells = Chunk::zeroed();
+                    grid.stepper.accumulate_cells(window, age, &mut cells);
+                    by_slot.resize(grid.slots().len(), [0; PASS_GENERATIONS]);
+                    let population = u64::from(grid.stepper.population(&cells));
+                    totals[age - 1] += population;
+                    totals[age - 1] -= mem::replace(&mut by_slot[slot][age - 1], population);
+                })
+            });
+            let mut populations = totals;
+            for ship in self.ships.iter().filter(|it| it.detached_at <= start) {
+                for (generation, population) in (start + 1..).zip(&mut populations) {
+                    *population += ship.object.population_at(ship.time_detached(generation));
+                }
+            }
+            populations
+        };
+        iter::repeat_with(next_pass).flatten()
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = Point> {
         self.grid.cells().chain(self.ships.iter().flat_map(|it| it.cells(self.generation)))
     }
@@ -158,12 +188,18 @@ impl<Grid: SoupGrid> SoupCells<Grid> {
 
     /// Advances by one pass. A ship can be detached only if `catalogue` knows its shape.
     pub fn pass(&mut self, catalogue: &Catalogue) {
+        self.pass_with(catalogue, Grid::run_pass);
+    }
+
+    /// Like `pass`, but calls `run_pass` to step the grid, if that is awake.
+    #[inline(always)]
+    fn pass_with(&mut self, catalogue: &Catalogue, run_pass: impl FnOnce(&mut Grid)) {
         self.reattach_ships_near_cells();
         self.generation += PASS_GENERATIONS as u64;
         if !self.grid.is_awake() {
             return;
         }
-        self.grid.run_pass();
+        run_pass(&mut self.grid);
         self.last_activity = self.generation;
         if self.generation.is_multiple_of(DETACH_INTERVAL_GENERATIONS) {
             self.grid.visit_changed_areas(|area| {
