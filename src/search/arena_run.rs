@@ -60,7 +60,7 @@ impl SoupCells<Arena> {
     }
 
     /// Runs the soup for as long as the arena is of use, and returns whether it has come to rest.
-    fn run_to_rest(&mut self, catalogue: &Catalogue) -> bool {
+    fn run_to_rest(&mut self, catalogue: &mut Catalogue) -> bool {
         let mut earlier_changes = Vec::new();
         while self.grid.has_room() && self.generation < MAX_GENERATIONS {
             if self.is_at_rest() {

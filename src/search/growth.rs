@@ -89,11 +89,12 @@ impl SoupRunner {
 
     /// Runs `cells` alone in `scratch`. After a warm-up, it records each generation's population, for
     /// three times the longest period of growth.
-    fn record_populations(&self, scratch: &mut SoupCells, cells: &[Point]) -> Vec<u64> {
+    fn record_populations(&mut self, scratch: &mut SoupCells, cells: &[Point]) -> Vec<u64> {
         scratch.clear();
         scratch.grid.flip(cells.iter().copied());
-        (0..PASSES_TO_FIND_CLUSTERS).for_each(|_| scratch.pass(&self.catalogue));
-        let populations = scratch.later_populations(&self.catalogue).take(3 * MAX_GROWTH_PERIOD);
+        (0..PASSES_TO_FIND_CLUSTERS).for_each(|_| scratch.pass(&mut self.catalogue));
+        let populations =
+            scratch.later_populations(&mut self.catalogue).take(3 * MAX_GROWTH_PERIOD);
         populations.take_while(|_| !self.abort_flag.is_set()).collect()
     }
 

@@ -27,7 +27,7 @@ impl SoupRunner {
                     copies.push(self.soup_cells.clone());
                 }
             }
-            self.soup_cells.pass(&self.catalogue);
+            self.soup_cells.pass(&mut self.catalogue);
         }
         let objects = self.to_objects(self.soup_cells.cells(), MAX_OBJECT_PERIOD).objects;
         let time = |generation: u64| generation as i64 - end as i64;
@@ -41,7 +41,7 @@ impl SoupRunner {
             None => self.soup_cells.start(soup),
         }
         while self.soup_cells.generation < last_unlike {
-            self.soup_cells.pass(&self.catalogue);
+            self.soup_cells.pass(&mut self.catalogue);
         }
         self.soup_cells.reattach_all_ships();
 

@@ -144,7 +144,7 @@ impl SoupRunner {
                     return Some(fate);
                 }
             }
-            self.soup_cells.pass(&self.catalogue);
+            self.soup_cells.pass(&mut self.catalogue);
         }
         self.count_settled_objects();
         Some(SoupFate::Settles(self.soup_cells.last_activity))

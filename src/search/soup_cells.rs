@@ -23,6 +23,10 @@ const SHIP_CLEARANCE_CELLS: i64 = PASS_GENERATIONS as i64 + TOUCH_DISTANCE;
 const DETACH_INTERVAL_GENERATIONS: u64 = 12 * PASS_GENERATIONS as u64;
 /// A group of changed cells is tested for being a ship only if its sides are in this range.
 const CHANGED_SIDES_OF_SHIP: RangeInclusive<u64> = 4..=12;
+/// A group of this many cells is tested for being a glider even if its shape is new. Otherwise a
+/// runner's first soups would have to step all their gliders.
+const GLIDER_CELLS: usize = 5;
+const GLIDER_PERIOD: u64 = 4;
 
 /// A soup starts this far inside a chunk's window, so that a short-lived one needs no other chunk.
 const SOUP_OFFSET_IN_WINDOW: usize = (WINDOW_SIDE - soup_start::SIDE) / 2;
@@ -137,7 +141,7 @@ impl SoupCells<ChunkGrid> {
     }
 
     /// Runs on for as long as the result is read. That gives the population after each generation.
-    pub fn later_populations(&mut self, catalogue: &Catalogue) -> impl Iterator<Item = u64> {
+    pub fn later_populations(&mut self, catalogue: &mut Catalogue) -> impl Iterator<Item = u64> {
         // A sleeping slot repeats its last pass, so this keeps each slot's populations in that pass,
         // and their totals.
         let (mut by_slot, mut totals) = (Vec::new(), [0; PASS_GENERATIONS]);
@@ -186,14 +190,14 @@ impl<Grid: SoupGrid> SoupCells<Grid> {
         (self.generation, self.last_activity) = (0, 0);
     }
 
-    /// Advances by one pass. A ship can be detached only if `catalogue` knows its shape.
-    pub fn pass(&mut self, catalogue: &Catalogue) {
+    /// Advances by one pass. Of the ships that `catalogue` does not know, only gliders can be detached.
+    pub fn pass(&mut self, catalogue: &mut Catalogue) {
         self.pass_with(catalogue, Grid::run_pass);
     }
 
     /// Like `pass`, but calls `run_pass` to step the grid, if that is awake.
     #[inline(always)]
-    fn pass_with(&mut self, catalogue: &Catalogue, run_pass: impl FnOnce(&mut Grid)) {
+    fn pass_with(&mut self, catalogue: &mut Catalogue, run_pass: impl FnOnce(&mut Grid)) {
         self.reattach_ships_near_cells();
         self.generation += PASS_GENERATIONS as u64;
         if !self.grid.is_awake() {
@@ -247,11 +251,14 @@ impl<Grid: SoupGrid> SoupCells<Grid> {
     /// Detaches the cells that have just `changed`, if they are one known ship. If other cells are near
     /// its path, it is reattached before the next pass. Ships that fly side by side are all detached
     /// by then, so they do not hold each other back.
-    fn detach_if_ship(&mut self, changed: Rect, catalogue: &Catalogue) {
+    fn detach_if_ship(&mut self, changed: Rect, catalogue: &mut Catalogue) {
         self.scratch.clear();
         self.grid.append_cells_in(changed.grown(TOUCH_DISTANCE), &mut self.scratch);
-        let ship =
-            catalogue.find_known(&self.scratch).filter(|it| catalogue.shapes[it.0].orbit.is_ship());
+        let shape = match self.scratch.len() {
+            GLIDER_CELLS => catalogue.find_or_add(&self.scratch, GLIDER_PERIOD),
+            _ => catalogue.find_known(&self.scratch),
+        };
+        let ship = shape.filter(|it| catalogue.shapes[it.0].orbit.is_ship());
         let Some(ship) = ship.map(|ship| DetachedShip::new(catalogue, ship, self.generation))
         else {
             return;
