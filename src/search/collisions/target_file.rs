@@ -2,6 +2,7 @@
 
 use std::io::{self, Cursor, Read};
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use super::CollisionSettings;
@@ -65,6 +66,7 @@ fn open(name: &Path, rule: Option<Rule>, control: Control) -> Result<TargetsAndR
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(invalid!("a file of targets has at most 64 MiB"));
     }
+    let bytes = Arc::<[u8]>::from(bytes);
     if let Some(patterns) = sequence::open_list_of_names(Cursor::new(bytes.clone()))? {
         return Ok(Box::new(patterns.map(move |pattern| pattern.map(with_rule))));
     }
