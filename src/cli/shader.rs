@@ -62,8 +62,7 @@ pub fn run(options: &ShaderOptions) -> Result<()> {
         let table = rule.two_state_tables().filter(|_| kind == "all").map(|[table, _]| table);
         let method = match options.size {
             Some(size) => {
-                let layout =
-                    BlockLayout::all(size, edge == Edge::Torus, rows.saturating_mul(8)).next();
+                let layout = BlockLayout::all(size, edge == Edge::Torus, rows).next();
                 BatchMethod::Blocks(
                     layout.context("a workgroup cannot hold a board of this --size")?,
                 )

@@ -6,6 +6,7 @@ use super::{GpuSetup, KernelShape, adapter};
 use crate::Size;
 use crate::backend::batch::{BatchShape, GroupRules};
 use crate::backend::circuits;
+use crate::geometry::tile::Row;
 
 /// The most columns and rows that a lane may hold, from the smallest block to the largest.
 const BLOCK_LIMITS: [[u32; 2]; 4] = [[4, 4], [4, 8], [8, 8], [16, 16]];
@@ -37,8 +38,7 @@ impl BlockLayout {
             }
         };
         let shape = KernelShape::default_for(&setup.gpu).for_circuit(gates);
-        // A lane may hold as many words as one of the kernel that steps tiles.
-        let mut fitting = Self::all(batch.size, batch.is_torus, 8 * shape.rows);
+        let mut fitting = Self::all(batch.size, batch.is_torus, shape.rows);
         // Small blocks keep more of a GPU's lanes busy. Large ones trade fewer cells through workgroup
         // memory, which is very slow in software.
         let is_large = groups * batch.words_per_group() >= MIN_WORDS_FOR_LARGE_BLOCKS;
@@ -49,8 +49,10 @@ impl BlockLayout {
         }
     }
 
-    /// The layouts that fit a workgroup with at most `max_words` in a lane, from the smallest block up.
-    pub fn all(size: Size, is_torus: bool, max_words: u32) -> impl Iterator<Item = Self> {
+    /// The layouts that fit a workgroup, from the smallest block up. A lane may hold as many words as
+    /// one that steps this many `tile_rows`.
+    pub fn all(size: Size, is_torus: bool, tile_rows: u32) -> impl Iterator<Item = Self> {
+        let max_words = tile_rows.saturating_mul(Row::default().len() as u32);
         let evened = |side: u32, limit: u32| side.div_ceil(side.div_ceil(limit));
         let layout = move |[columns, rows]: [u32; 2]| Self {
             size,

@@ -18,6 +18,8 @@ pub mod batch_blocks;
 mod circuit_source;
 mod density;
 mod device;
+#[cfg(test)]
+mod device_tests;
 mod high_states;
 mod job_lists;
 mod kernel;
@@ -32,11 +34,11 @@ mod seams;
 mod setup;
 pub mod shader;
 pub mod soups;
+#[cfg(test)]
+pub(crate) mod source_tests;
 mod stepping;
 mod stream;
 pub mod sums;
-#[cfg(test)]
-pub(crate) mod tests;
 pub mod trial;
 mod trial_results;
 pub mod tuning;

@@ -6,7 +6,7 @@ use super::heat::{self, Comparison};
 use super::screen::{self, Screen};
 use super::{Camera, Offscreen};
 use crate::backend::gpu::GpuSetup;
-use crate::backend::gpu::tests::{assert_same_layout, validated};
+use crate::backend::gpu::source_tests::{assert_same_layout, validated};
 use crate::render::Theme;
 use crate::render::contrast::Contrast;
 use crate::render::heat::HEAT_KEPT_PER_FRAME;
