@@ -9,7 +9,7 @@ use super::editor::{Editor, Tool};
 use super::inspection::{Inspection, InspectorTab};
 use super::settings::Settings;
 use super::simulation::{
-    AbandonedCopy, Command, SavedPart, SelectionEdit, Speed, Status, StepSize, WorkProgress,
+    AbandonedCopy, Command, SavedPart, SelectionEdit, Speed, Status, WorkProgress,
 };
 use super::view::{Cell, View};
 use crate::Engine;
@@ -55,7 +55,7 @@ pub struct State {
     /// The latest status from the simulation thread.
     pub status: Status,
     pub speed: Speed,
-    pub step_size: StepSize,
+    pub step_size: u64,
     pub settings: Settings,
     pub appearance: Appearance,
     pub view: View,
@@ -95,7 +95,7 @@ impl State {
             view: View::of(status.opening_view()),
             status,
             speed: Speed::default(),
-            step_size: StepSize::default(),
+            step_size: 1,
             settings,
             appearance: Appearance::default(),
             editor: Editor::default(),

@@ -16,7 +16,7 @@ pub fn share(model: &mut Model, board: Link) {
         zoom: state.view.camera.pixels_per_cell() / f64::from(model.context.pixels_per_point()),
         tracking: state.view.tracking,
         steps_per_second: state.speed.per_second(),
-        generations_per_step: state.step_size.generations(),
+        generations_per_step: state.step_size,
         ..board
     };
     model.link = link.fragment().inspect_err(|error| state.show_error(error)).ok();

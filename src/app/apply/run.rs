@@ -7,13 +7,13 @@ use crate::app::dialogs::Dialog;
 use crate::app::gpu_test::GpuTest;
 use crate::app::inspection::{Analysis, Inspection, InspectorTab};
 use crate::app::model::Model;
-use crate::app::simulation::{Command, Speed, StepSize};
+use crate::app::simulation::{Command, MAX_STEP_SIZE, Speed};
 use crate::app::state::State;
 use crate::backend::gpu::GpuSetup;
 
 pub fn apply(model: &mut Model, action: RunAction) {
     let state = &mut model.state;
-    let (speed, step) = (state.speed, state.step_size.generations());
+    let (speed, step) = (state.speed, state.step_size);
     let inspection = &mut state.inspection;
     let command = match action {
         RunAction::AskForGeneration => return model.dialog = Some(Dialog::GoTo(String::new())),
@@ -67,7 +67,7 @@ pub fn apply(model: &mut Model, action: RunAction) {
 
 fn set_pace(state: &mut State, Speed(speed): Speed, generations_per_step: u64) -> Command {
     state.speed = Speed(speed.min(Speed::FASTEST.0));
-    state.step_size = StepSize::new(generations_per_step);
+    state.step_size = generations_per_step.clamp(1, MAX_STEP_SIZE);
     Command::SetPace(state.speed, state.step_size)
 }
 

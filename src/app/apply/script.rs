@@ -71,7 +71,7 @@ pub fn play_waypoints(model: &mut Model) {
         // Glide on towards the next step, or a slow run would move the camera in jerks.
         let steps_ahead =
             ((seconds - pause) * speed.per_second().unwrap_or(0) as f64).clamp(0.0, 1.0);
-        let ahead = steps_ahead * step_size.generations() as f64;
+        let ahead = steps_ahead * *step_size as f64;
         flight.viewpoint_at(shown, seconds, ahead).into_iter().for_each(|it| view.show(it));
         let is_pausing = seconds < pause && view.waypoint_progress.running_since.is_some();
         if is_pausing || status.is_running && flight.next_after(shown).is_some() {

@@ -98,7 +98,7 @@ impl ExportForm {
             generations,
             generations_per_frame: generations
                 .div_ceil(DEFAULT_FRAMES)
-                .max(step_size.generations().min(generations)),
+                .max(generations.min(*step_size)),
             resolutions: [gif_resolution, DEFAULT_VIDEO_RESOLUTION],
             flight_ends: [view.viewpoint(); 2],
             view: view.camera.visible_region(status.board_rect()).map(|region| region.area),

@@ -7,7 +7,7 @@ use super::icons::Icon;
 use crate::app::action::{Action, Actions, EditAction, RunAction, ViewAction};
 use crate::app::editor::Tool;
 use crate::app::keys;
-use crate::app::simulation::{Command, Speed, StepSize};
+use crate::app::simulation::{Command, MAX_STEP_SIZE, Speed};
 use crate::app::state::{Host, State};
 use crate::app::view::Tracking;
 use crate::platform::numbers;
@@ -99,10 +99,10 @@ fn view_buttons(ui: &mut Ui, state: &State, actions: &mut Actions) {
 }
 
 fn step_field(ui: &mut Ui, state: &State, actions: &mut Actions) {
-    let mut generations = state.step_size.generations();
+    let mut generations = state.step_size;
     let field = DragValue::new(&mut generations)
-        .range(1..=StepSize::MAX)
-        .speed(0.05 * state.step_size.generations() as f64)
+        .range(1..=MAX_STEP_SIZE)
+        .speed(0.05 * state.step_size as f64)
         .custom_formatter(|count, _| {
             if count < 1e6 { numbers::count(count as u64) } else { numbers::rate(count) }
         })

@@ -7,6 +7,8 @@ use crate::geometry::tile::HALO;
 use crate::platform::clock::{Duration, Instant};
 use crate::platform::numbers;
 
+/// The most generations that one step may have.
+pub const MAX_STEP_SIZE: u64 = 1 << 48;
 const STEPS_PER_SECOND: [u64; 14] =
     [1, 2, 5, 10, 20, 30, 60, 120, 250, 500, 1000, 5000, 20_000, 100_000];
 /// At full speed, the clock asks for this many generations at a time, or for one step if that is
@@ -51,32 +53,11 @@ impl fmt::Display for Speed {
     }
 }
 
-/// The number of generations in one step, which is at least one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct StepSize(u64);
-
-impl StepSize {
-    pub const MAX: u64 = 1 << 48;
-
-    pub fn new(generations: u64) -> Self {
-        Self(generations.clamp(1, Self::MAX))
-    }
-
-    pub fn generations(self) -> u64 {
-        self.0
-    }
-}
-
-impl Default for StepSize {
-    fn default() -> Self {
-        Self(1)
-    }
-}
-
 /// Turns elapsed time into generations to run.
 pub struct Clock {
     pub speed: Speed,
-    pub step_size: StepSize,
+    /// The number of generations in one step, which is at least one.
+    pub step_size: u64,
     /// How many steps are due and have not been run yet.
     steps_due: f64,
     /// If the last batch ended in the middle of a step, the generations that are left of that step.
@@ -85,7 +66,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub fn new(speed: Speed, step_size: StepSize, now: Instant) -> Self {
+    pub fn new(speed: Speed, step_size: u64, now: Instant) -> Self {
         Self { speed, step_size, steps_due: 0.0, rest_of_step: 0, last_read: now }
     }
 
@@ -99,18 +80,18 @@ impl Clock {
             return self.rest_of_step;
         }
         let Some(rate) = self.speed.per_second().map(|rate| rate as f64) else {
-            return FULL_SPEED_BATCH.max(self.step_size.generations());
+            return FULL_SPEED_BATCH.max(self.step_size);
         };
         self.steps_due = (self.steps_due + rate * (now - self.last_read).as_secs_f64())
             .min(1.0 + rate * MAX_BACKLOG_SECONDS);
         self.last_read = now;
         let batch = self.steps_per_batch();
-        self.steps_due as u64 / batch * batch * self.step_size.generations()
+        self.steps_due as u64 / batch * batch * self.step_size
     }
 
     /// Records that the board has advanced by `generations`.
     pub fn note_done(&mut self, generations: u64) {
-        let step = self.step_size.generations();
+        let step = self.step_size;
         self.steps_due = (self.steps_due - generations as f64 / step as f64).max(0.0);
         self.rest_of_step = (self.rest_of_step + step - generations % step) % step;
     }

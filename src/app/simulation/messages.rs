@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::clock::{Speed, StepSize};
+use super::clock::Speed;
 use super::cycle_detector::Periodicity;
 use super::edits::UserEdit;
 use super::export::Export;
@@ -81,7 +81,8 @@ pub enum Command {
 
     RunOrPause,
     Pause,
-    SetPace(Speed, StepSize),
+    /// Sets the speed, and the number of generations in a step.
+    SetPace(Speed, u64),
     Step,
     StepBack,
     GoTo(u64),

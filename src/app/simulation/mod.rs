@@ -49,7 +49,7 @@ use crate::platform::control::Control;
 use crate::platform::threads::{self, Task};
 use crate::{Engine, Result};
 pub use change::Change;
-pub use clock::{Speed, StepSize};
+pub use clock::{MAX_STEP_SIZE, Speed};
 pub use cycle_detector::Periodicity;
 pub use document::ScriptOrigin;
 use document::{Document, StoredDocument};

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::clock::{Clock, Speed, StepSize};
+use super::clock::{Clock, Speed};
 use super::cycle_detector::{DetectionMode, Periodicity};
 use super::document::Document;
 use super::edits::UserEdit;
@@ -295,7 +295,7 @@ fn the_speed_does_not_depend_on_how_often_the_clock_is_read() {
     for milliseconds in [1, 16, 200] {
         for (speed, in_ten_seconds) in [(Speed::default(), 100), (Speed(10), 10_000)] {
             let start = Instant::now();
-            let mut clock = Clock::new(speed, StepSize::default(), start);
+            let mut clock = Clock::new(speed, 1, start);
             let tick = |tick: u64| {
                 let due = clock.due(start + Duration::from_millis(tick * milliseconds));
                 clock.note_done(due);
@@ -310,10 +310,8 @@ fn the_speed_does_not_depend_on_how_often_the_clock_is_read() {
 #[test]
 fn a_step_that_takes_several_batches_is_finished_before_the_next() {
     let start = Instant::now();
-    let (mut clock, later) = (
-        Clock::new(Speed::default(), StepSize::new(1 << 20), start),
-        start + Duration::from_millis(250),
-    );
+    let (mut clock, later) =
+        (Clock::new(Speed::default(), 1 << 20, start), start + Duration::from_millis(250));
     assert_eq!(clock.due(later), 2 << 20);
     clock.note_done((1 << 20) + 100);
     assert!(clock.is_mid_step() && clock.next_due() <= later);

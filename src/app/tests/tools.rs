@@ -220,7 +220,7 @@ fn a_scripts_waypoints_move_the_camera_and_hold_the_board() {
     window.wait(|window| window.state().status.generation == 9);
     let state = window.state();
     assert!(state.status.is_running && state.view.camera.pixels_per_cell() < 16.0);
-    assert_eq!(state.step_size.generations(), 2);
+    assert_eq!(state.step_size, 2);
     window.act(ViewAction::ZoomOut);
     assert!(window.state().view.tracking.is_none());
 }

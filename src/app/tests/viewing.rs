@@ -272,13 +272,13 @@ fn a_script_sets_the_view_colours_and_speed_and_stops_or_loops_the_run() {
         (12.0, (12, 12))
     );
     assert_eq!((state.palette().alive, state.palette().dead), ([255, 0, 0], [255; 3]));
-    assert_eq!((state.step_size.generations(), state.settings.theme), (3, Theme::Dark));
+    assert_eq!((state.step_size, state.settings.theme), (3, Theme::Dark));
     assert_eq!(state.status.script.labels[0].point, [0.5; 2]);
 
     open(&mut window, "AUTOSTART LOOP 4");
     window.wait(|window| window.state().status.timeline == Some(0..=4));
     window.wait(|window| window.state().status.generation == 2);
-    assert!(window.state().status.is_running && window.state().step_size.generations() == 1);
+    assert!(window.state().status.is_running && window.state().step_size == 1);
     assert_eq!(window.state().status.timeline, Some(0..=4));
 }
 

@@ -85,7 +85,7 @@ impl SimulationWorker {
         }
         let latest = self.run_state.target.unwrap_or(self.document.place().generation);
         let (step, document, events) =
-            (self.clock.step_size.generations(), &mut self.document, &mut self.reporter.events);
+            (self.clock.step_size, &mut self.document, &mut self.reporter.events);
         match command {
             Command::Open { setup, run } => {
                 self.open(run, |engine, control| Document::open(engine, &setup, control))?;

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 
 use super::Resumption;
 use super::analyses::Analyses;
-use super::clock::{Clock, Speed, StepSize};
+use super::clock::{Clock, Speed};
 use super::cycle_detector::DetectionMode;
 use super::document::Document;
 use super::graph_filler::GraphFiller;
@@ -58,7 +58,7 @@ impl SimulationWorker {
         recovery.folder = folder;
         let run_state = RunState { is_running, ..RunState::default() };
         reporter.report(&mut document, run_state, true)?;
-        let clock = Clock::new(Speed::default(), StepSize::default(), Instant::now());
+        let clock = Clock::new(Speed::default(), 1, Instant::now());
         Ok(Self {
             document,
             reporter,
