@@ -80,18 +80,12 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(
-        gpu: Arc<Gpu>,
-        engine: Engine,
-        rules: RuleFinder,
-        status: Status,
-        mut settings: Settings,
-    ) -> Self {
+    pub fn new(gpu: Arc<Gpu>, engine: Engine, status: Status, mut settings: Settings) -> Self {
         status.file.iter().for_each(|file| settings.note_file(file));
         Self {
             host: Host::Desktop,
             engine,
-            rules,
+            rules: RuleFinder::default(),
             view: View::of(status.opening_view()),
             status,
             speed: Speed::default(),

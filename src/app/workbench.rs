@@ -57,26 +57,22 @@ impl Workbench {
         let parts_folder = settings_path.as_ref().map(|path| path.with_file_name("parts"));
         let settings_file = settings_path.map(SettingsFile::open);
         let settings = settings_file.as_ref().map(|file| file.stored.clone()).unwrap_or_default();
-        let (rules, shows_gallery) = match opening {
-            Opening::Setup(setup) => (setup.rule_finder.clone(), *setup == Setup::default()),
-            _ => Default::default(),
-        };
+        let shows_gallery = matches!(opening, Opening::Setup(setup) if *setup == Setup::default());
         let (opening, paused) = match opening {
             _ if shows_gallery => {
                 (Opening::Setup(&gallery_entry::ALL[0].setup(gpu, settings.theme)), paused)
             }
-            Opening::Setup(setup) => (
-                Opening::Setup(&Setup { rule_finder: settings.finder(&rules), ..setup.clone() }),
-                paused,
-            ),
+            Opening::Setup(setup) => {
+                let rule_finder = settings.finder(&setup.rule_finder);
+                (Opening::Setup(&Setup { rule_finder, ..setup.clone() }), paused)
+            }
             Opening::Link(link) => (opening, paused || link.is_running == Some(false)),
             Opening::Resumption(_) => (opening, true),
         };
         let mut simulation =
             Simulation::start(gpu, engine, opening, paused, move || repaint.request_repaint())?;
         simulation.send(Command::PauseWhenPeriodic(settings.pauses_when_periodic));
-        let mut state =
-            State::new(gpu.clone(), engine.clone(), rules, simulation.status(), settings);
+        let mut state = State::new(gpu.clone(), engine.clone(), simulation.status(), settings);
         (state.shows_gallery, state.parts_folder) = (shows_gallery, parts_folder);
         state.editor.tool = state.initial_tool();
         simulation.send(Command::KeepRecoveryCopy(recovery_folder));
