@@ -13,42 +13,33 @@ use crate::platform::{file_dialog, threads};
 const MIN_TIME_TO_CANCEL: Duration = Duration::from_millis(400);
 
 /// A file dialog that is open. The channel will carry the action to take when it closes.
-pub struct FileChooser(mpsc::Receiver<Option<FileAction>>);
+pub type FileChooser = mpsc::Receiver<Option<FileAction>>;
 
-impl FileChooser {
-    pub fn open(purpose: FilePurpose, suggestion: PathBuf, context: egui::Context) -> Self {
-        let (sender, answer) = mpsc::channel();
-        threads::spawn(move || {
-            let started = Instant::now();
-            let save =
-                |kind: &str, extensions: &[&str]| file_dialog::save(&suggestion, kind, extensions);
-            let file = match &purpose {
-                FilePurpose::Open => file_dialog::open(&listing::extensions()),
-                FilePurpose::RuleFolder => file_dialog::folder(),
-                FilePurpose::Save { .. } => {
-                    save("Patterns", &Vec::from_iter(format::written_extensions()))
-                }
-                FilePurpose::Graph => save("A plot or a table", &["svg", "csv"]),
-                FilePurpose::Export(export) => {
-                    save(&export.extension().to_uppercase(), &[export.extension()])
-                }
-            };
-            _ = sender.send(match file {
-                Some(file) => Some(FileAction::UsePath(purpose, file)),
-                None if started.elapsed() < MIN_TIME_TO_CANCEL => {
-                    Some(FileAction::AskForPath(purpose, suggestion))
-                }
-                None => None,
-            });
-            context.request_repaint();
+pub fn open(purpose: FilePurpose, suggestion: PathBuf, context: egui::Context) -> FileChooser {
+    let (sender, answer) = mpsc::channel();
+    threads::spawn(move || {
+        let started = Instant::now();
+        let save =
+            |kind: &str, extensions: &[&str]| file_dialog::save(&suggestion, kind, extensions);
+        let file = match &purpose {
+            FilePurpose::Open => file_dialog::open(&listing::extensions()),
+            FilePurpose::RuleFolder => file_dialog::folder(),
+            FilePurpose::Save { .. } => {
+                save("Patterns", &Vec::from_iter(format::written_extensions()))
+            }
+            FilePurpose::Graph => save("A plot or a table", &["svg", "csv"]),
+            FilePurpose::Export(export) => {
+                save(&export.extension().to_uppercase(), &[export.extension()])
+            }
+        };
+        _ = sender.send(match file {
+            Some(file) => Some(FileAction::UsePath(purpose, file)),
+            None if started.elapsed() < MIN_TIME_TO_CANCEL => {
+                Some(FileAction::AskForPath(purpose, suggestion))
+            }
+            None => None,
         });
-        Self(answer)
-    }
-
-    /// If the dialog in `slot` has closed, empties the slot and returns the action to take, if any.
-    pub fn collect(slot: &mut Option<Self>) -> Option<FileAction> {
-        let answer = slot.as_ref()?.0.try_recv().ok()?;
-        *slot = None;
-        answer
-    }
+        context.request_repaint();
+    });
+    answer
 }

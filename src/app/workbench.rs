@@ -6,7 +6,6 @@ use std::sync::Arc;
 use egui::{CentralPanel, FocusDirection, Panel, Ui};
 
 use super::action::{Actions, FileAction};
-use super::file_chooser::FileChooser;
 use super::input_order::InputOrder;
 use super::model::Model;
 use super::panels::canvas::Canvas;
@@ -94,9 +93,10 @@ impl Workbench {
     pub fn show(&mut self, ui: &mut Ui) {
         let actions = &mut Actions::default();
         apply::simulation_updates(&mut self.model);
-        FileChooser::collect(&mut self.model.file_chooser)
-            .into_iter()
-            .for_each(|it| actions.push(it));
+        if let Some(Ok(answer)) = self.model.file_chooser.as_ref().map(|it| it.try_recv()) {
+            self.model.file_chooser = None;
+            actions.0.extend(answer.map(Into::into));
+        }
         let has_modal = self.model.dialog.as_ref().is_some_and(|dialog| dialog.is_modal());
         let board_has_input = !has_modal && !egui::Popup::is_any_open(ui.ctx());
         if board_has_input && !ui.ctx().text_edit_focused() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::Format;
 use crate::app::action::{Action, FileAction, FilePurpose};
 use crate::app::dialogs::{Dialog, ExportForm, NewBoard, PathForm};
-use crate::app::file_chooser::FileChooser;
+use crate::app::file_chooser;
 use crate::app::model::Model;
 use crate::app::settings;
 use crate::app::simulation::{Command, SavedPart, Status};
@@ -80,7 +80,7 @@ pub fn apply(model: &mut Model, action: FileAction) {
                 apply(model, FileAction::AskForPath(purpose, suggestion));
             } else if model.file_chooser.is_none() {
                 model.file_chooser =
-                    Some(FileChooser::open(purpose, suggestion, model.context.clone()));
+                    Some(file_chooser::open(purpose, suggestion, model.context.clone()));
             }
         }
         FileAction::AskForPath(purpose, path) => {
