@@ -1,7 +1,7 @@
 //! Carries out the actions for drawing, selecting and pasting.
 
 use crate::app::action::EditAction;
-use crate::app::dialogs::{Dialog, GridFields, NotesForm, PartForm, RuleField};
+use crate::app::dialogs::{Dialog, GridFields, NotesForm, RuleField};
 use crate::app::editor::ZoomedOutTooFar;
 use crate::app::model::Model;
 use crate::app::paste::Paste;
@@ -48,11 +48,11 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
             *dialog = Some(Dialog::Notes(NotesForm::new(&state.status.notes)))
         }
         EditAction::AskForPartName => match state.parts_folder.clone() {
-            Some(folder) => *dialog = if_selected(state, Dialog::KeepPart(PartForm::new(folder))),
+            Some(folder) => *dialog = if_selected(state, Dialog::KeepPart(folder, String::new())),
             None => state.show_error("There is no folder for settings to keep parts in"),
         },
         EditAction::AskForSizeAndEdge => {
-            *dialog = Some(Dialog::Grid(GridFields::new(&state.status)))
+            *dialog = Some(Dialog::Grid(GridFields::new(state.status.size, state.status.edge)))
         }
         EditAction::AskForGenerationNumber => *dialog = Some(Dialog::Renumber("0".to_owned())),
 

@@ -3,7 +3,6 @@
 use egui::{TextEdit, Ui};
 
 use super::widgets::row;
-use crate::app::simulation::Status;
 use crate::{Axis, Edge, Result, Size};
 
 /// The name of `Size::OPEN`, in the size's field, on its button and in the status line.
@@ -21,11 +20,7 @@ pub struct GridFields {
 }
 
 impl GridFields {
-    pub fn new(status: &Status) -> Self {
-        Self::of(status.size, status.edge)
-    }
-
-    pub fn of(size: Size, edge: Edge) -> Self {
+    pub fn new(size: Size, edge: Edge) -> Self {
         Self {
             size: if size == Size::OPEN { UNBOUNDED.to_owned() } else { size.to_string() },
             edge,
@@ -44,7 +39,7 @@ impl GridFields {
                 }
             }
             if ui.button(UNBOUNDED).clicked() {
-                *self = Self::of(Size::OPEN, Edge::Torus);
+                *self = Self::new(Size::OPEN, Edge::Torus);
             }
         });
         for (label, edges) in [("Edge", Edge::HANDLED_BY_KERNELS), ("", TWISTED)] {

@@ -28,7 +28,6 @@ pub use export::ExportForm;
 pub use grid_fields::{GridFields, UNBOUNDED};
 pub use new_board::NewBoard;
 pub use notes::NotesForm;
-pub use part::PartForm;
 pub use path::{PathForm, typed_path};
 pub use widgets::{RuleField, select_whole_text};
 use widgets::{choices, confirm_or_cancel, form, heading_and_field, rule_menu};
@@ -39,7 +38,8 @@ pub enum Dialog {
     Grid(GridFields),
     Export(Box<ExportForm>),
     Notes(NotesForm),
-    KeepPart(PartForm),
+    /// Asks for the name of a new part in this folder.
+    KeepPart(PathBuf, String),
     DeletePart(PathBuf),
     GoTo(String),
     /// Asks for a new number for the present generation.
@@ -112,7 +112,7 @@ impl Dialog {
                 let action = Ok::<_, &str>(Command::SetNotes(form.show(ui)));
                 confirm_or_cancel(ui, "Keep", action, actions)
             }
-            Self::KeepPart(form) => form.show(ui, actions),
+            Self::KeepPart(folder, name) => part::show_keep(ui, folder, name, actions),
             Self::DeletePart(path) => part::show_delete(ui, path, actions),
             Self::GoTo(text) => {
                 heading_and_field(ui, "Go to generation", text);

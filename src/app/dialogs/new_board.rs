@@ -21,7 +21,7 @@ impl NewBoard {
     pub fn new(state: &State) -> Self {
         let soup = Soup { density: 0.5, seed: fastrand::u64(..10_000) };
         Self {
-            grid: GridFields::new(&state.status),
+            grid: GridFields::new(state.status.size, state.status.edge),
             rule: RuleField::new(state),
             has_soup: false,
             soup,
@@ -31,7 +31,13 @@ impl NewBoard {
     /// Shows the fields, and returns the board that they describe or why it cannot be made.
     pub fn show(&mut self, ui: &mut Ui, engine: &Engine) -> Result<Setup> {
         form(ui, "New board", &mut |ui| self.show_fields(ui, engine));
-        self.setup(engine)
+        let ((size, edge), rule) = (self.grid.entered()?, self.rule.line()?.rule);
+        let (needed, spare) = (engine.memory_for_full_board(size, rule), engine.spare_memory());
+        if self.has_soup && needed > spare {
+            return Err(Error::OutOfMemory { needed, limit: Some(spare) });
+        }
+        let overrides = Overrides { size: Some(size), edge: Some(edge), rule: Some(rule) };
+        Ok(Setup { soup: self.has_soup.then_some(self.soup), overrides, ..Setup::default() })
     }
 
     fn show_fields(&mut self, ui: &mut Ui, engine: &Engine) {
@@ -41,7 +47,7 @@ impl NewBoard {
             rule_menu(ui, &mut self.rule.text);
             if let Ok(RuleLine { grid: Some(grid), .. }) = self.rule.line() {
                 let (size, edge) = grid.size_and_edge();
-                self.grid = GridFields::of(size, edge);
+                self.grid = GridFields::new(size, edge);
             }
         });
         row(ui, "Cells", &mut |ui| {
@@ -66,15 +72,5 @@ impl NewBoard {
             };
             row(ui, "Memory", &mut |ui| _ = ui.label(&text));
         }
-    }
-
-    fn setup(&mut self, engine: &Engine) -> Result<Setup> {
-        let ((size, edge), rule) = (self.grid.entered()?, self.rule.line()?.rule);
-        let (needed, spare) = (engine.memory_for_full_board(size, rule), engine.spare_memory());
-        if self.has_soup && needed > spare {
-            return Err(Error::OutOfMemory { needed, limit: Some(spare) });
-        }
-        let overrides = Overrides { size: Some(size), edge: Some(edge), rule: Some(rule) };
-        Ok(Setup { soup: self.has_soup.then_some(self.soup), overrides, ..Setup::default() })
     }
 }

@@ -1,6 +1,6 @@
 //! The dialogs that keep the selection as one of the user's own parts, and that delete such a part.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use egui::Ui;
 
@@ -13,27 +13,16 @@ use crate::platform::files;
 const MAX_NAME_CHARACTERS: usize = 60;
 const FORBIDDEN_SYMBOLS: &str = r#"/\:*?"<>|"#;
 
-pub struct PartForm {
-    folder: PathBuf,
-    name: String,
-}
-
-impl PartForm {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder, name: String::new() }
+/// Asks for the `name` of a new part in `folder`, and returns whether the dialog should close.
+pub fn show_keep(ui: &mut Ui, folder: &Path, name: &mut String, actions: &mut Actions) -> bool {
+    heading_and_field(ui, "Keep the selection as a part", name);
+    let path = checked_name(name).map(|name| folder.join(format!("{name}.rle")));
+    let replaces = path.as_deref().is_ok_and(files::is_file);
+    if replaces {
+        ui.colored_label(ui.visuals().warn_fg_color, "You already have a part with this name.");
     }
-
-    /// Shows the dialog, and returns whether it should close.
-    pub fn show(&mut self, ui: &mut Ui, actions: &mut Actions) -> bool {
-        heading_and_field(ui, "Keep the selection as a part", &mut self.name);
-        let path = checked_name(&self.name).map(|name| self.folder.join(format!("{name}.rle")));
-        let replaces = path.as_deref().is_ok_and(files::is_file);
-        if replaces {
-            ui.colored_label(ui.visuals().warn_fg_color, "You already have a part with this name.");
-        }
-        let verb = if replaces { "Replace" } else { "Keep" };
-        confirm_or_cancel(ui, verb, path.map(Command::KeepPart), actions)
-    }
+    let verb = if replaces { "Replace" } else { "Keep" };
+    confirm_or_cancel(ui, verb, path.map(Command::KeepPart), actions)
 }
 
 fn checked_name(text: &str) -> Result<&str, String> {
