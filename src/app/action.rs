@@ -78,8 +78,8 @@ pub enum EditAction {
     PasteAs(PasteMode),
     NextPasteMode,
     /// Makes these cells follow the pointer until the user places them. The rule is the one that
-    /// the cells were made for.
-    StartPaste(Cells, Option<Rule>),
+    /// the cells were made for. The text is what was pasted, if that has a script.
+    StartPaste(Cells, Option<Rule>, Option<String>),
     SelectAll,
     Select(Option<Rect>),
     /// The Escape key. It does the first that applies: stop long work, drop the floating paste,

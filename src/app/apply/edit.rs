@@ -65,17 +65,11 @@ fn apply_to_editor(model: &mut Model, action: EditAction) -> Option<Command> {
                 state.show_notice(format!("Paste mode: {:?}", state.editor.paste_mode));
             }
         }
-        EditAction::StartPaste(cells, rule) => {
+        EditAction::StartPaste(cells, rule, scripted_text) => {
             let middle = camera.cell_at(camera.viewport.map(|length| length / 2.0));
             let pointer = state.pointer_cell.unwrap_or(middle);
-            state.editor.paste = Some(Paste {
-                cells,
-                rule,
-                scripted_text: None,
-                pointer,
-                nudge: (0, 0),
-                snap: None,
-            });
+            state.editor.paste =
+                Some(Paste { cells, rule, scripted_text, pointer, nudge: (0, 0), snap: None });
             // Deselect, or a key that is meant for the paste could change the cells that were
             // copied.
             return select(state, None);

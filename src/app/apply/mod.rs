@@ -118,10 +118,7 @@ fn event(model: &mut Model, event: Event) {
         }
         Event::Parsed(cells, rule, scripted_text) => {
             state.message = None;
-            action(model, EditAction::StartPaste(cells, rule).into());
-            if let Some(paste) = &mut model.state.editor.paste {
-                paste.scripted_text = scripted_text;
-            }
+            action(model, EditAction::StartPaste(cells, rule, scripted_text).into());
         }
         Event::Identified(answer) => {
             let map = |it: &Identity| PeriodMap::of(it.figures.as_ref()?, &model.context);

@@ -96,7 +96,7 @@ impl Library {
         // another rule or edge opens on a new board instead.
         let is_at_home = *rule == state.status.rule || *rule == Rule::default();
         if is_at_home && edge.is_none_or(|edge| edge == state.status.edge) {
-            actions.push(EditAction::StartPaste(cells.clone(), Some(*rule)));
+            actions.push(EditAction::StartPaste(cells.clone(), Some(*rule), None));
         } else {
             let setup = Setup { pattern: Some(builtin.name.into()), ..Setup::default() };
             actions.push(Command::Open { setup, run: false });

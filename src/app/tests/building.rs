@@ -70,7 +70,7 @@ fn a_random_or_similar_rule_runs_a_soup_and_is_undone() {
 
 /// Floats a built-in pattern, and waits for its lines.
 fn take_part(window: &mut Window, name: &str, keys: &[Key], cell: Cell) {
-    window.act(EditAction::StartPaste(cells(name), None));
+    window.act(EditAction::StartPaste(cells(name), None, None));
     keys.iter().for_each(|&key| window.key(Modifiers::NONE, key));
     let point = window.point_of(cell);
     window.0.event(Event::PointerMoved(point));
