@@ -19,24 +19,13 @@ pub fn apply(Model { state, context, dialog, .. }: &mut Model, action: ViewActio
     use ViewAction::{CentreOn, Drag, FitBoard, FlyTo, Pan, ShowViewpoint, Zoom, ZoomIn, ZoomOut};
     let (status, view) = (&state.status, &mut state.view);
     let (board, middle) = (status.board_rect(), view.camera.viewport.map(|length| length / 2.0));
+    let zooms = matches!(action, ZoomIn | ZoomOut | Zoom { .. });
     // Moving the view by hand ends any tracking. Zooming ends only the kinds that set the zoom.
     view.tracking.take_if(|tracking| match action {
         FlyTo(_) | CentreOn(_) | ShowViewpoint(_) | Pan(..) | Drag(_) | FitBoard => true,
-        ZoomIn | ZoomOut | Zoom { .. } => {
-            matches!(tracking, Tracking::AutoFit | Tracking::Waypoints)
-        }
-        _ => false,
+        _ => zooms && matches!(tracking, Tracking::AutoFit | Tracking::Waypoints),
     });
-    if matches!(
-        action,
-        FlyTo(_)
-            | Pan(..)
-            | Drag(_)
-            | ZoomIn
-            | ZoomOut
-            | Zoom { .. }
-            | ViewAction::ToggleTracking(_)
-    ) {
+    if zooms || matches!(action, FlyTo(_) | Pan(..) | Drag(_) | ViewAction::ToggleTracking(_)) {
         view.fitted = None;
     }
     match action {
