@@ -17,9 +17,9 @@ use super::record::{Place, Record};
 use super::selection::{Selection, SelectionEdit};
 use super::stored_form;
 use super::undo_record::UndoRecord;
+use crate::app::settings::absolute_unicode_path;
 use crate::board::setup::{Setup, Soup};
 use crate::platform::control::Control;
-use crate::platform::files;
 use crate::render::script::Script;
 use crate::{Board, Cells, Edge, Engine, Notes, Overrides, Rect, Result, Rule, Size, invalid};
 
@@ -113,11 +113,9 @@ impl Document {
     }
 
     pub fn stored(&self) -> StoredDocument {
-        let file = self.file.as_ref().and_then(|file| files::absolute(file).ok());
         StoredDocument {
             name: self.name.clone(),
-            // JSON cannot hold a path that is not Unicode.
-            file: file.filter(|file| file.to_str().is_some()),
+            file: self.file.as_deref().and_then(absolute_unicode_path),
             notes: Notes::clone(&self.notes),
             script_origin: self.script_origin,
             saved: self.saved.clone(),

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::pattern::{Header, Orientation};
-use crate::{Board, Cells, Engine, Overrides, Pattern, Rect, Result, Rule, invalid};
+use crate::pattern::Orientation;
+use crate::{Board, Cells, Engine, Rect, Result, Rule, invalid};
 
 /// Hexagonal cells are rotated one at a time, which would take seconds for more than this many.
 const MAX_HEXAGONS: u64 = 1 << 22;
@@ -71,12 +71,7 @@ impl Turn {
 /// dead and alive, it runs two generations, so that the result still matches the background of a
 /// board at `generation`.
 pub fn advanced(cells: Cells, rule: Rule, generation: u64) -> Result<Cells> {
-    let header = Header { rule: Some(rule), generation: generation % 2, ..Header::default() };
-    let mut alone = Board::with_pattern(
-        &Engine::auto_with_gpu(None),
-        Pattern::new(header, cells),
-        Overrides::default(),
-    )?;
+    let mut alone = Board::open_board_with(&Engine::auto_with_gpu(None), rule, generation, cells)?;
     alone.step(rule.background_period())?;
     alone.read_with_marks(alone.rect())
 }
