@@ -68,7 +68,8 @@ impl Change {
             })?,
             Self::Edit(edit) => edit.apply(board)?,
             Self::Reset => None,
-            Self::StartHere => Some(UndoRecord::Nothing),
+            // This changes no cells, so there are none to restore.
+            Self::StartHere => Some(UndoRecord::Areas(Vec::new())),
         };
         Selection::put_down_in(selection);
         Ok(undo_record)

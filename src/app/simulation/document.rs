@@ -38,13 +38,6 @@ struct Stroke {
     clicked: Option<(i64, i64)>,
 }
 
-impl Stroke {
-    /// The same `cells`, each in the state that the stroke draws.
-    fn painted(&self, cells: &[(i64, i64, u8)]) -> Vec<(i64, i64, u8)> {
-        cells.iter().map(|&(x, y, _)| (x, y, self.state)).collect()
-    }
-}
-
 /// The pattern's bounding box and generation when it was opened. A script's positions and times are
 /// relative to these.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -301,18 +294,16 @@ impl Document {
         });
         stroke.clicked = Some(cells[0]).filter(|_| starts_on_own && has_states && cells.len() == 1);
         let changing = Vec::from_iter(old.into_iter().filter(|cell| cell.2 != stroke.state));
-        self.board.set_states(&stroke.painted(&changing))?;
+        let painted = Vec::from_iter(changing.iter().map(|&(x, y, _)| (x, y, stroke.state)));
+        self.board.set_states(&painted)?;
         stroke.changed.extend(changing);
         Ok(())
     }
 
     /// Finishes the present stroke, if there is one, and records it as one step to undo.
     pub fn end_stroke(&mut self) -> Result<()> {
-        if let Some(cell) = self
-            .stroke
-            .take_if(|it| it.clicked.is_some() && it.state != 0)
-            .and_then(|it| it.clicked)
-        {
+        if let Some(Stroke { clicked: Some(cell), state: 1.., .. }) = self.stroke {
+            self.stroke = None;
             self.draw(vec![cell], 0)?;
         }
         if let Some(stroke) = self.stroke.take().filter(|stroke| !stroke.changed.is_empty()) {
@@ -354,7 +345,7 @@ impl Document {
     }
 
     pub fn can_undo(&self) -> bool {
-        self.history.record.can_undo(self.place())
+        self.place() != self.history.record.beginning(0)
     }
 
     pub fn can_redo(&self) -> bool {

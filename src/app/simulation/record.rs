@@ -269,10 +269,6 @@ impl Record {
         Some(Place { step: run.step, generation })
     }
 
-    pub fn can_undo(&self, place: Place) -> bool {
-        place != self.beginning(0)
-    }
-
     /// Undoes the run that ends at `place`, or else the change there. Returns where the board must
     /// go.
     pub fn undo(&mut self, place: Place) -> Place {

@@ -55,7 +55,7 @@ pub struct Reporter {
     /// Asks the window to draw a frame.
     wake: Box<dyn Fn() + Send>,
     pub events: Vec<Event>,
-    view: ViewRequest,
+    pub view: ViewRequest,
     /// The cell under the pointer when it was last read, and its state then.
     last_pointed_cell: Option<((i64, i64), u8)>,
     painter: DensityPainter,
@@ -100,10 +100,6 @@ impl Reporter {
         }
         self.count_refresh.is_stale |= view.wants_cells != self.view.wants_cells;
         (self.view, self.painter.wants_heat) = (view, view.wants_heat);
-    }
-
-    pub fn wants_graph(&self) -> bool {
-        self.view.wants_graph
     }
 
     /// Notes that the board has advanced. The window is shown the middle of a long step only if the

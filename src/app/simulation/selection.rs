@@ -72,9 +72,7 @@ impl Selection {
 
     /// The selected cells. For a floating selection, the cells that it covers are left out.
     pub fn cells(&self, board: &Board) -> Result<Cells> {
-        self.floating
-            .as_ref()
-            .map_or_else(|| board.read_with_marks(self.area), |it| Ok(it.cells.clone()))
+        self.floating_cells().cloned().map_or_else(|| board.read_with_marks(self.area), Ok)
     }
 
     /// The selection, shrunk to the bounding box of its live cells.

@@ -18,8 +18,6 @@ pub enum UndoRecord {
     Generation(u64),
     /// Replaces the whole board with a stored copy.
     WholeBoard(Arc<Saved>),
-    /// For a step such as "Make this the start", which changes the history but not the board.
-    Nothing,
 }
 
 impl UndoRecord {
@@ -50,7 +48,7 @@ impl UndoRecord {
         match self {
             Self::Drawn(cells) => size_of_val(&**cells) as u64,
             Self::Areas(parts) => parts.iter().map(|(_, cells)| cells.bytes()).sum(),
-            Self::Rule(_) | Self::Generation(_) | Self::Nothing => 0,
+            Self::Rule(_) | Self::Generation(_) => 0,
             Self::WholeBoard(saved) => saved.memory(),
         }
     }
@@ -64,7 +62,6 @@ impl UndoRecord {
             Self::Rule(rule) => board.set_rule_keeping_stored_cells(*rule),
             Self::Generation(number) => board.set_generation(*number),
             Self::WholeBoard(saved) => saved.restore(board),
-            Self::Nothing => Ok(()),
         }
     }
 }

@@ -103,7 +103,7 @@ impl SimulationWorker {
             }
             has_changed |= self.document.detector.poll() || run_before != progress(&self);
             let fills_graph =
-                self.reporter.wants_graph() && !self.run_state.is_busy(&self.document);
+                self.reporter.view.wants_graph && !self.run_state.is_busy(&self.document);
             has_changed |= self.graph_filler.update(&mut self.document, fills_graph);
             for event in self.analyses.take_events() {
                 // The census ran a copy of the board until it settled. Advance the real board to
