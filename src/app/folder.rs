@@ -12,7 +12,7 @@ use crate::platform::control::Control;
 use crate::platform::files::{self, File};
 use crate::platform::{numbers, threads};
 use crate::render::frame::Frame;
-use crate::{Board, Cells, Engine, Error, Overrides, Result, Rule};
+use crate::{Board, Cells, Engine, Error, Overrides, Rect, Result, Rule};
 
 const THUMBNAIL_SIDE: u32 = 32;
 /// A larger file is listed, and can be opened, but gets no thumbnail.
@@ -110,17 +110,12 @@ fn preview(path: &Path, engine: &Engine, rules: &RuleFinder) -> Result<Preview> 
     source.header.warnings.clear();
     let board = Board::from_source(engine, source, Overrides::default())?;
     let ((population, live), rule) = (board.population_and_extent()?, board.rule());
-    let cells = match live {
-        Some(live) => thumbnail_cells(
-            &board,
-            Frame::aligned_to_power_of_two(live, board.rect(), THUMBNAIL_SIDE),
-        )?,
-        None => Cells::default(),
-    };
+    let cells = live.map_or(Ok(Cells::default()), |live| thumbnail_cells(&board, live))?;
     Ok(Preview { cells, rule, detail: format!("{} cells, {rule}", numbers::count(population)) })
 }
 
-fn thumbnail_cells(board: &Board, frame: Frame) -> Result<Cells> {
+fn thumbnail_cells(board: &Board, live: Rect) -> Result<Cells> {
+    let frame = Frame::aligned_to_power_of_two(live, board.rect(), THUMBNAIL_SIDE);
     let (counts, columns) = (frame.count_cells(board)?, frame.blocks_across_and_down()[0] as i64);
     let states = (0..).zip(frame.commonest_states(&counts));
     Cells::from_states(states.map(|(index, state)| (index % columns, index / columns, state)))?

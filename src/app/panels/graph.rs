@@ -32,9 +32,9 @@ fn plot(ui: &mut Ui, state: &State) {
         if is_log { (population.max(1) as f64).log10() } else { population as f64 }
     };
     let point = |&(generation, population): &(u64, u128)| [generation as f64, height(population)];
-    let points = Vec::from_iter(populations.0.iter().map(point));
-    let highest = points.iter().map(|[_, height]| *height).fold(1.0, f64::max);
-    let first = points.first().map_or(0.0, |[generation, _]| *generation);
+    let highest = populations.0.iter().map(|it| height(it.1)).fold(1.0, f64::max);
+    let ends = populations.0.first().zip(populations.0.last());
+    let (first, span) = ends.map_or((0, 0), |(first, last)| (first.0, last.0 - first.0));
     let generations = AxisHints::new_x().formatter(|mark, _| numbers::count(mark.value as u64));
     let counts =
         AxisHints::new_y().label_spacing(10.0..=14.0).min_thickness(44.0).formatter(|mark, _| {
@@ -44,8 +44,6 @@ fn plot(ui: &mut Ui, state: &State) {
             }
         });
     let marks_across = f64::from(ui.available_width() / GENERATION_LABEL_WIDTH).max(1.0);
-    let ends = populations.0.first().zip(populations.0.last());
-    let span = ends.map_or(0, |(first, last)| last.0 - first.0);
     let stretches = populations.0.chunk_by(|from, to| !Populations::is_gap(from.0, to.0, span));
     let stretches = Vec::from_iter(stretches.map(|it| Vec::from_iter(it.iter().map(point))));
     let colour = theme::accent(ui.ctx().theme());
@@ -69,7 +67,7 @@ fn plot(ui: &mut Ui, state: &State) {
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .set_margin_fraction(egui::Vec2::ZERO)
-        .include_x(first + 10.0)
+        .include_x(first as f64 + 10.0)
         .include_y(0.0)
         .include_y(highest * 1.15)
         .show(ui, |plot| {
