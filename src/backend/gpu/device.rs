@@ -200,7 +200,7 @@ impl Gpu {
     }
 
     /// Binds `resources` in order, from binding 0 on.
-    pub(super) fn bind_group<'a>(
+    pub fn bind_group<'a>(
         &self,
         layout: &wgpu::BindGroupLayout,
         resources: impl Iterator<Item = wgpu::BindingResource<'a>>,

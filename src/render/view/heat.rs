@@ -5,12 +5,13 @@ use bytemuck::{Pod, Zeroable};
 use wgpu::{BindingResource, BufferUsages};
 
 use super::DensityMap;
+use super::full_screen::FullScreenShader;
 use crate::Result;
 use crate::backend::gpu::{Gpu, render_pass, shader};
 use crate::render::heat::{HEAT_KEPT_PER_FRAME, POPULATION_CHANGE_SCALE};
 
 pub(super) const SOURCE: &str = shader::wgsl!("common/density", "heat");
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+pub(super) const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 /// The shader's uniform, which says how the new density map lies relative to the last one. The
 /// shader describes the fields.
@@ -26,53 +27,34 @@ pub(super) struct Comparison {
     pub is_odd_distance: u32,
 }
 
-pub struct HeatPass {
-    close_up: wgpu::RenderPipeline,
-    far_out: wgpu::RenderPipeline,
-}
+/// Returns `density_map` with heat added. Blocks that differ from the `last` map become hot,
+/// and the others cool from the heat that they had there.
+pub fn add_heat(
+    gpu: &Gpu,
+    shader: &FullScreenShader,
+    density_map: DensityMap,
+    last: Option<&DensityMap>,
+) -> Result<DensityMap> {
+    let is_close_up = density_map.region.level == 0;
+    // Ignore `last` if it is of a later generation, or if only one of the two maps has a texel
+    // for each cell.
+    let last = last
+        .filter(|last| {
+            last.generation <= density_map.generation && (last.region.level == 0) == is_close_up
+        })
+        .unwrap_or(&density_map);
+    let uniform =
+        gpu.upload("change", &[Comparison::between(last, &density_map)], BufferUsages::UNIFORM)?;
+    let size = density_map.texture.texture().size();
+    let target = render_pass::canvas(gpu, [size.width, size.height], FORMAT)?;
+    let texture = target.create_view(&Default::default());
 
-impl HeatPass {
-    pub fn new(gpu: &Gpu) -> Self {
-        let pipeline = |entry| render_pass::pipeline(gpu, entry, SOURCE, None, FORMAT.into());
-        Self { close_up: pipeline("close_up"), far_out: pipeline("far_out") }
-    }
-
-    /// Returns `density_map` with heat added. Blocks that differ from the `last` map become hot,
-    /// and the others cool from the heat that they had there.
-    pub fn draw(
-        &self,
-        gpu: &Gpu,
-        density_map: DensityMap,
-        last: Option<&DensityMap>,
-    ) -> Result<DensityMap> {
-        let is_close_up = density_map.region.level == 0;
-        // Ignore `last` if it is of a later generation, or if only one of the two maps has a texel
-        // for each cell.
-        let last = last
-            .filter(|last| {
-                last.generation <= density_map.generation && (last.region.level == 0) == is_close_up
-            })
-            .unwrap_or(&density_map);
-        let uniform = gpu.upload(
-            "change",
-            &[Comparison::between(last, &density_map)],
-            BufferUsages::UNIFORM,
-        )?;
-        let size = density_map.texture.texture().size();
-        let target = render_pass::canvas(gpu, [size.width, size.height], FORMAT)?;
-        let texture = target.create_view(&Default::default());
-
-        let pipeline = if is_close_up { &self.close_up } else { &self.far_out };
-        let sources = [&density_map, last].map(|it| BindingResource::TextureView(&it.texture));
-        let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = render_pass::begin(&mut encoder, &texture);
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &render_pass::bind(gpu, pipeline, &uniform, &sources), &[]);
-        pass.draw(0..3, 0..1);
-        drop(pass);
-        gpu.wait_for(gpu.submit(encoder))?;
-        Ok(DensityMap { texture, has_heat: true, ..density_map })
-    }
+    let entry_point = if is_close_up { "close_up" } else { "far_out" };
+    let [new, old] = [&density_map, last].map(|it| BindingResource::TextureView(&it.texture));
+    let mut encoder = gpu.device.create_command_encoder(&Default::default());
+    shader.draw(gpu, &mut encoder, &texture, entry_point, [uniform.as_entire_binding(), new, old]);
+    gpu.wait_for(gpu.submit(encoder))?;
+    Ok(DensityMap { texture, has_heat: true, ..density_map })
 }
 
 impl Comparison {

@@ -8,6 +8,7 @@
 
 mod camera;
 mod density_map;
+mod full_screen;
 mod heat;
 mod label_pass;
 mod offscreen;

@@ -3,8 +3,8 @@
 
 use std::sync::Arc;
 
-use super::heat::HeatPass;
-use super::{DensityMap, VisibleRegion};
+use super::full_screen::FullScreenShader;
+use super::{DensityMap, VisibleRegion, heat};
 use crate::backend::gpu::Gpu;
 use crate::{Board, Result};
 
@@ -12,13 +12,13 @@ pub struct DensityPainter {
     gpu: Arc<Gpu>,
     pub density_map: Option<DensityMap>,
     pub wants_heat: bool,
-    /// The heat pass, which is compiled when a theme first needs it.
-    heat: Option<HeatPass>,
+    heat_shader: FullScreenShader,
 }
 
 impl DensityPainter {
     pub fn new(gpu: Arc<Gpu>) -> Self {
-        Self { gpu, density_map: None, wants_heat: false, heat: None }
+        let heat_shader = FullScreenShader::new(heat::SOURCE, heat::FORMAT);
+        Self { gpu, density_map: None, wants_heat: false, heat_shader }
     }
 
     /// Whether the latest density map can be reused for `region`, provided that the cells have not
@@ -33,8 +33,7 @@ impl DensityPainter {
     pub fn draw(&mut self, board: &Board, region: VisibleRegion, margin: f64) -> Result<()> {
         let density_map = DensityMap::draw(&self.gpu, board, region, margin)?;
         self.density_map = Some(if self.wants_heat {
-            let heat = self.heat.get_or_insert_with(|| HeatPass::new(&self.gpu));
-            heat.draw(&self.gpu, density_map, self.density_map.as_ref())?
+            heat::add_heat(&self.gpu, &self.heat_shader, density_map, self.density_map.as_ref())?
         } else {
             density_map
         });

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::label_pass::LabelPass;
+use super::full_screen::FullScreenShader;
+use super::label_pass::{self, texture_of_labels};
 use super::{Camera, DensityPainter, Scene, ScreenPass};
 use crate::backend::gpu::Gpu;
 use crate::render::flight::Viewpoint;
@@ -42,7 +43,7 @@ use crate::{Board, Engine, Rect, Result, invalid};
 pub struct Renderer {
     pub(super) gpu: Arc<Gpu>,
     screen: ScreenPass,
-    labels: LabelPass,
+    labels: FullScreenShader,
     pub(super) painter: DensityPainter,
 }
 
@@ -60,7 +61,7 @@ impl Renderer {
         let screen = ScreenPass::new(gpu.clone(), format)?;
         Ok(Self {
             screen,
-            labels: LabelPass::new(format),
+            labels: FullScreenShader::new(label_pass::SOURCE, format),
             painter: DensityPainter::new(gpu.clone()),
             gpu,
         })
@@ -124,14 +125,16 @@ impl Renderer {
         let (population, bounds) =
             if camera.shows_single_cells() { (0, None) } else { board.population_and_bounds()? };
         let mean_density = bounds.map_or(0.0, |bounds| bounds.density(population));
-        let write_labels = || LabelPass::write(&self.gpu, &rasteriser, &camera, board.generation());
+        let write_labels =
+            || texture_of_labels(&self.gpu, &rasteriser, &camera, board.generation());
         let labels = (!rasteriser.labels.is_empty()).then(write_labels).transpose()?;
         let submit = || {
             let mut encoder =
                 self.encode(board, camera, palette, style.has_grid, mean_density, target);
-            labels
-                .iter()
-                .for_each(|labels| self.labels.draw(&self.gpu, &mut encoder, labels, target));
+            if let Some(labels) = &labels {
+                let resources = [wgpu::BindingResource::TextureView(labels)];
+                self.labels.draw(&self.gpu, &mut encoder, target, "copy_labels", resources);
+            }
             self.gpu.submit(encoder);
         };
         self.gpu.recoverably(submit).ok_or_else(|| {

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
+use super::full_screen::FullScreenShader;
 use super::{Camera, DensityMap, Pixel};
 use crate::backend::gpu::{Gpu, render_pass};
 use crate::render::contrast::{self, MIN_SHADE_WHEN_SPARSE};
@@ -73,9 +73,7 @@ pub struct Scene<'a> {
 
 pub struct ScreenPass {
     gpu: Arc<Gpu>,
-    /// The pipeline for each of the shader's entry points, compiled when it is first needed.
-    pipelines: Mutex<FxHashMap<&'static str, wgpu::RenderPipeline>>,
-    format: wgpu::TextureFormat,
+    shader: FullScreenShader,
     uniform: wgpu::Buffer,
     /// An empty texture, which stands in until there is a density map.
     blank: wgpu::TextureView,
@@ -87,8 +85,7 @@ impl ScreenPass {
     /// `format` must store sRGB values without converting them.
     pub fn new(gpu: Arc<Gpu>, format: wgpu::TextureFormat) -> Result<Self> {
         Ok(Self {
-            pipelines: Default::default(),
-            format,
+            shader: FullScreenShader::new(SOURCE, format),
             uniform: gpu.upload("screen", &[Screen::zeroed()], BufferUsages::UNIFORM)?,
             blank: render_pass::canvas(&gpu, [1, 1], wgpu::TextureFormat::R16Float)?
                 .create_view(&Default::default()),
@@ -107,19 +104,10 @@ impl ScreenPass {
         self.gpu.queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(&scene.uniform()));
         let densities = scene.density_map.map_or(&self.blank, |density_map| &density_map.texture);
         let icons = self.icon_atlas(scene);
-        let sources = Vec::from_iter(
-            [densities].into_iter().chain(&icons).map(wgpu::BindingResource::TextureView),
-        );
-        let entry_point = scene.entry_point(icons.is_some());
-        let mut pipelines = self.pipelines.lock();
-        let chosen = pipelines.entry(entry_point).or_insert_with(|| {
-            render_pass::pipeline(&self.gpu, entry_point, SOURCE, None, self.format.into())
-        });
-        let mut pass = render_pass::begin(encoder, target);
-        pass.set_pipeline(chosen);
-        pass.set_bind_group(0, &render_pass::bind(&self.gpu, chosen, &self.uniform, &sources), &[]);
-        pass.draw(0..3, 0..1);
-        pass
+        let textures =
+            [densities].into_iter().chain(&icons).map(wgpu::BindingResource::TextureView);
+        let resources = [self.uniform.as_entire_binding()].into_iter().chain(textures);
+        self.shader.draw(&self.gpu, encoder, target, scene.entry_point(icons.is_some()), resources)
     }
 
     /// The texture of the icons to draw `scene` with. If it has none, or there is no memory for them,
