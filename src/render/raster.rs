@@ -61,13 +61,12 @@ pub struct Rasteriser {
     /// The colour for each level of heat and of shade: first for a block, and then for a single cell.
     colours_by_level: [Vec<PackedColour>; 2],
     has_grid: bool,
-    pub has_bold_lines: bool,
     /// Whether a zoomed-out pixel takes the colour of just one block. A GIF is then a third smaller.
     pub has_crisp_blocks: bool,
     pub labels: Vec<Label>,
     /// How many times larger the picture is than the viewer that its labels were made for.
     pub label_scale: f64,
-    /// The board's cells and its edge, or `None` to draw no border.
+    /// The board's cells and its edge, or `None` to draw no border and no bold grid lines.
     pub board: Option<(Rect, Edge)>,
 }
 
@@ -86,7 +85,6 @@ impl Rasteriser {
             palette,
             colours_by_level,
             has_grid: style.has_grid,
-            has_bold_lines: true,
             has_crisp_blocks: false,
             labels: style.script.labels.clone(),
             label_scale: 1.0,
@@ -235,7 +233,7 @@ impl Rasteriser {
     /// They fade in as a camera zooms in.
     fn line_style(&self, zoom: f64) -> ([PackedColour; 2], f64) {
         let Palette { dead, grid, .. } = self.palette;
-        let (colours, min_zoom) = match (self.has_grid, self.has_bold_lines) {
+        let (colours, min_zoom) = match (self.has_grid, self.board.is_some()) {
             (true, true) => ([grid, self.palette.bold_grid()], MIN_CELL_PIXELS_FOR_GRID),
             (true, false) => ([grid; 2], MIN_CELL_PIXELS_FOR_GRID),
             (false, _) => ([dead; 2], MIN_CELL_PIXELS_FOR_GAP),

@@ -78,7 +78,6 @@ impl SpooledFilm {
         let mut rasteriser = Rasteriser::new(style, board.rule(), true);
         // In a view that follows a spaceship, bold grid lines and the border would jump when the film
         // starts again.
-        rasteriser.has_bold_lines = ship_area.is_none();
         rasteriser.board = ship_area.is_none().then(|| (board.rect(), board.edge()));
         // The first frame of a loop must show the trails of the last frames. So start some frames
         // early, at negative indices, and use those frames only to build up the heat.
