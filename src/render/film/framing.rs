@@ -13,7 +13,6 @@ const MAX_SHIP_PERIOD: u64 = 32;
 const MIN_MARGIN_CELLS: u64 = 8;
 
 pub struct FilmFraming {
-    board_area: Rect,
     max_side_pixels: u32,
     /// The bounding box of every cell that has been alive so far.
     bounds_of_all_cells: Option<Rect>,
@@ -29,7 +28,6 @@ impl FilmFraming {
     pub fn new(board: &Board, max_side_pixels: u32) -> Result<Self> {
         let bounds_of_all_cells = board.extent()?;
         Ok(Self {
-            board_area: board.rect(),
             max_side_pixels,
             bounds_of_all_cells,
             bounds_without_ships: bounds_of_all_cells,
@@ -49,7 +47,7 @@ impl FilmFraming {
             self.update_bounds_without_ships(board)?;
         }
         self.frame_count += 1;
-        let frame = self.frame();
+        let frame = self.frame(board.rect());
         let reach = frame.area.grown(frame.area.width.max(frame.area.height) as i64);
         let kept = live.and_then(|live| live.intersection(reach));
         Ok(frame.blocks_covering(kept.unwrap_or(Rect::of_cell((frame.area.x, frame.area.y)))))
@@ -72,17 +70,16 @@ impl FilmFraming {
 
     /// Returns the frame that the film shows. `board` must be at the film's last generation.
     pub fn final_frame(mut self, board: &Board) -> Result<Frame> {
-        self.update_bounds_without_ships(board).map(|()| self.frame())
+        self.update_bounds_without_ships(board).map(|()| self.frame(board.rect()))
     }
 
-    fn frame(&self) -> Frame {
+    fn frame(&self, board: Rect) -> Frame {
         let with_margin = |focus: Rect| {
             let margin = MIN_MARGIN_CELLS.max(focus.width.max(focus.height) / 8);
             focus.grown(margin as i64).intersection(self.bounds_of_all_cells?)
         };
-        let area =
-            Frame::area_to_show(self.board_area, self.bounds_without_ships.and_then(with_margin));
-        Frame::aligned_to_power_of_two(area, self.board_area, self.max_side_pixels)
+        let area = Frame::area_to_show(board, self.bounds_without_ships.and_then(with_margin));
+        Frame::aligned_to_power_of_two(area, board, self.max_side_pixels)
     }
 }
 
