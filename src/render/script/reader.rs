@@ -162,11 +162,9 @@ impl<'a> ScriptReader<'a> {
                     None => self.script.zoom = Some(zoom),
                 }
             }
-            "WIDTH" => {
-                self.script.viewer_size_pixels[0] = Some(self.read_number()?.clamp(64.0, 4096.0))
-            }
-            "HEIGHT" => {
-                self.script.viewer_size_pixels[1] = Some(self.read_number()?.clamp(64.0, 4096.0))
+            "WIDTH" | "HEIGHT" => {
+                let (axis, pixels) = (usize::from(command == "HEIGHT"), self.read_number()?);
+                self.script.viewer_size_pixels[axis] = Some(pixels.clamp(64.0, 4096.0));
             }
             "AUTOFIT" => self.script.auto_fits_view = self.read_on_or_off(),
             "TRACK" => self.script.view_velocity = Some([self.read_number()?, self.read_number()?]),
