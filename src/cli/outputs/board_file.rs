@@ -53,17 +53,6 @@ impl<'a> BoardFile<'a> {
         Self { path, format, gzipped, backup, rescue_snapshot_path: None }
     }
 
-    /// Warns if the format cannot hold the board. That is not an error yet, since the board may
-    /// shrink before it is saved.
-    pub fn warn_if_format_cannot_hold(&self, board: &Board) {
-        if let Err(error) = board.check_fits_in(self.format) {
-            log::warn!(
-                "{} cannot hold the board as it is now ({error}); unless that changes, a snapshot will be saved instead",
-                self.path.display()
-            );
-        }
-    }
-
     /// Saves the board. If that fails, it tries to save a rescue snapshot instead, and the error
     /// gives the snapshot's path.
     pub fn save(&mut self, board: &Board, header: &Header) -> Result<()> {

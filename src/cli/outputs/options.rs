@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::board_file::BoardFile;
 use super::picture_options::PictureOptions;
 use crate::cli::board_options::parse_positive_count;
 use crate::cli::console::{self, JsonFlag, cannot_write_message};
@@ -72,11 +71,18 @@ impl OutputOptions {
         self.writes_cells() || !self.stats.is_empty()
     }
 
+    /// Warns of each file whose format cannot hold the board. That is not an error yet, since the
+    /// board may shrink before it is saved.
     pub fn warn_of_formats_too_small_for(&self, board: &Board) {
-        let holds_cells =
-            |path: &&PathBuf| matches!(OutputKind::of(path), Some(OutputKind::Pattern(_)));
-        for path in self.checkpoint.iter().chain(self.output.iter().filter(holds_cells)) {
-            BoardFile::for_output(path).warn_if_format_cannot_hold(board);
+        for path in self.checkpoint.iter().chain(&self.output) {
+            if let Some(OutputKind::Pattern(format)) = OutputKind::of(path)
+                && let Err(error) = board.check_fits_in(format)
+            {
+                log::warn!(
+                    "{} cannot hold the board as it is now ({error}); unless that changes, a snapshot will be saved instead",
+                    path.display()
+                );
+            }
         }
     }
 
