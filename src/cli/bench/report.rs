@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::batch::BatchWorkload;
 use super::search::SearchRate;
-use super::workloads::{NamedSoup, Sides};
+use super::workloads::Sides;
 use super::{BenchOptions, text};
 use crate::backend::gpu::{GpuSetup, adapter};
 use crate::cli::{console, usage_error};
@@ -109,7 +109,7 @@ pub fn run(arguments: &BenchOptions, setup: Option<&GpuSetup>) -> Result<()> {
         arguments.only.is_empty() || arguments.only.iter().any(matches)
     };
 
-    let soups = sides.soups()?.into_iter().filter(|soup| is_wanted(&soup.name));
+    let soups = sides.soups()?.into_iter().filter(|(name, _)| is_wanted(name));
     let batches = sides.batches().filter(|batch| is_wanted(&batch.name()));
     let report = Report {
         boards: soups.map(|it| soup_row(it, &engines, generations)).collect::<Result<_>>()?,
@@ -129,7 +129,7 @@ pub fn run(arguments: &BenchOptions, setup: Option<&GpuSetup>) -> Result<()> {
 
 /// Checks and times one soup on both engines.
 fn soup_row(
-    NamedSoup { name, soup }: NamedSoup,
+    (name, soup): (String, Workload),
     engines: &BothEngines<Engine>,
     generations: Option<u64>,
 ) -> Result<ReportRow> {

@@ -23,11 +23,6 @@ const FAMILIES: [(&str, &str); 9] = [
 /// HighLife and tlife, which are a B/S rule and a Hensel rule, and a less known rule of each kind.
 const TWO_STATE_RULES: [&str; 4] = ["B36/S23", "B3/S2-i34q", "B37/S238", "B2n3/S23-q"];
 
-pub struct NamedSoup {
-    pub name: String,
-    pub soup: Workload,
-}
-
 /// The sides of the square boards that are measured.
 pub struct Sides {
     of_life: &'static [u32],
@@ -51,13 +46,11 @@ impl Sides {
         })
     }
 
-    pub fn soups(&self) -> Result<Vec<NamedSoup>> {
+    /// Each soup, with its name in the report.
+    pub fn soups(&self) -> Result<Vec<(String, Workload)>> {
         let mut soups = Vec::new();
         let mut add = |rule_name: &str, soup: Workload| {
-            soups.push(NamedSoup {
-                name: format!("{rule_name}, {} {}", soup.size, soup.edge),
-                soup,
-            });
+            soups.push((format!("{rule_name}, {} {}", soup.size, soup.edge), soup));
         };
         let max_side = self.largest.unwrap_or(u32::MAX);
         for side in self.of_life.iter().copied().filter(|&side| side < max_side).chain(self.largest)
