@@ -100,25 +100,22 @@ pub fn format_table(rows: &[(&str, String)]) -> String {
 
 /// A progress bar that counts `things`. It shows only on a terminal, and is wiped when dropped.
 pub fn progress_bar(things: &str, length: Option<u64>) -> ProgressBar {
-    match length {
-        Some(length) => with_template(
-            ProgressBar::new(length),
-            &format!("{{bar:30}} {{human_pos}} of {{human_len}} {things}, {{eta}} left"),
-        ),
-        None => {
-            with_template(ProgressBar::no_length(), &format!("{{spinner}} {{human_pos}} {things}"))
-        }
-    }
+    let template = match length {
+        Some(_) => format!("{{bar:30}} {{human_pos}} of {{human_len}} {things}, {{eta}} left"),
+        None => format!("{{spinner}} {{human_pos}} {things}"),
+    };
+    with_template(length, &template)
 }
 
 pub fn spinner(message: &'static str) -> ProgressBar {
-    let spinner = with_template(ProgressBar::no_length(), "{spinner} {msg}").with_message(message);
+    let spinner = with_template(None, "{spinner} {msg}").with_message(message);
     spinner.enable_steady_tick(Duration::from_millis(100));
     spinner
 }
 
-fn with_template(bar: ProgressBar, template: &str) -> ProgressBar {
-    bar.with_style(ProgressStyle::with_template(template).expect("the template is well formed"))
+fn with_template(length: Option<u64>, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).expect("the template is well formed");
+    length.map_or_else(ProgressBar::no_length, ProgressBar::new).with_style(style)
 }
 
 /// Prints every failure in `results` but the last, and returns the last for `main` to print.
