@@ -25,10 +25,6 @@ def checked_count(value: SupportsIndex | float, name: str) -> int:
     return number
 
 
-def optional_sides(size: Size | None) -> tuple[int, int] | None:
-    return None if size is None else both_sides(size)
-
-
 def both_sides(size: Size) -> tuple[int, int]:
     """The width and the height. A single number is the side of a square."""
     width, height = size if isinstance(size, tuple | list) else (size, size)

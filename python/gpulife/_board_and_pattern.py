@@ -20,11 +20,11 @@ from ._arguments import (
     Size,
     States,
     bit_rows,
+    both_sides,
     cell_array,
     cell_list,
     checked_count,
     is_black_and_white,
-    optional_sides,
     state_array,
 )
 from ._engine import Engine, open_engine
@@ -70,9 +70,7 @@ class Board(Grid):
         backend: str | Engine = "auto",
     ) -> None:
         """An empty board."""
-        self._core = _native.Board(
-            open_engine(backend), None, None, optional_sides(size), edge, rule_text(rule)
-        )
+        self._core = _native.Board(open_engine(backend), None, None, *_settings(size, edge, rule))
         self._backend = backend
         if self.edge != "dead" and self.population > 0:
             # Under a rule with B0 and S8, the native board starts alive.
@@ -89,14 +87,11 @@ class Board(Grid):
         backend: str | Engine = "auto",
     ) -> Board:
         """Opens a file in any format, a name such as ``acorn``, an apgcode, RLE or a `Pattern`."""
+        engine, settings = open_engine(backend), _settings(size, edge, rule)
         if isinstance(pattern, Pattern):
-            native = _native.Board.from_pattern(
-                open_engine(backend), pattern._core, optional_sides(size), edge, rule_text(rule)
-            )
-            return cls._from_core(native, backend)
-        native = _native.Board(
-            open_engine(backend), pattern, None, optional_sides(size), edge, rule_text(rule)
-        )
+            native = _native.Board.from_pattern(engine, pattern._core, *settings)
+        else:
+            native = _native.Board(engine, pattern, None, *settings)
         return cls._from_core(native, backend)
 
     @classmethod
@@ -110,10 +105,8 @@ class Board(Grid):
         backend: str | Engine = "auto",
     ) -> Board:
         """Reads the text of a pattern file, such as the RLE ``bo$2bo$3o!``."""
-        native = _native.Board.from_bytes(
-            open_engine(backend), text.encode(), optional_sides(size), edge, rule_text(rule)
-        )
-        return cls._from_core(native, backend)
+        engine, settings = open_engine(backend), _settings(size, edge, rule)
+        return cls._from_core(_native.Board.from_bytes(engine, text.encode(), *settings), backend)
 
     @classmethod
     def soup(
@@ -128,9 +121,7 @@ class Board(Grid):
     ) -> Board:
         """Random cells: the same as ``gpulife run --soup DENSITY --seed SEED`` makes."""
         soup = density, checked_count(seed, "a seed")
-        native = _native.Board(
-            open_engine(backend), None, soup, optional_sides(size), edge, rule_text(rule)
-        )
+        native = _native.Board(open_engine(backend), None, soup, *_settings(size, edge, rule))
         return cls._from_core(native, backend)
 
     @classmethod
@@ -541,6 +532,13 @@ class Pattern:
 
 PatternLike: TypeAlias = Pattern | str | os.PathLike[str]
 _PATTERN_TYPES = (Pattern, str, os.PathLike)
+
+
+def _settings(
+    size: Size | None, edge: str | None, rule: Rule | None
+) -> tuple[tuple[int, int] | None, str | None, str | None]:
+    """A new board's size, edge and rule, as the native module takes them."""
+    return None if size is None else both_sides(size), edge, rule_text(rule)
 
 
 def _empty_pattern(rule: Rule | None) -> _native.Pattern:
