@@ -39,7 +39,7 @@ use icons::Icons;
 use marks::Marks;
 pub use parse::RuleError;
 use table::{ALL_NINE_CELLS, Table};
-use tree::{Lookup, Origin, TreeRule};
+use tree::{Lookup, TreeRule};
 use wide::WideRule;
 
 /// How cells change from one generation to the next. The default is Conway's Life.
@@ -227,8 +227,7 @@ impl Rule {
 
     /// The text of the rule file that defines this rule, if one does.
     pub(crate) fn file(&self) -> Option<&'static str> {
-        let Family::Tree(TreeRule { origin: Origin::File(text), .. }) = self.0 else { return None };
-        Some(text)
+        if let Family::Tree(rule) = self.0 { rule.file.as_deref() } else { None }
     }
 
     /// The pictures to draw large cells with, if the rule has any.

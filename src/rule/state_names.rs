@@ -1,6 +1,5 @@
 //! The names of a rule's states, such as "head" and "tail" in WireWorld.
 
-use super::tree::Origin;
 use super::{Family, Rule};
 
 const WIREWORLD_STATE_NAMES: [&str; 4] = ["empty", "head", "tail", "wire"];
@@ -16,9 +15,7 @@ impl Rule {
                 listed(&HISTORY_STATE_NAMES).or_else(|| listed(&["dead", "alive"].repeat(13)))
             }
             Family::Tree(rule) if rule.name == "WireWorld" => listed(&WIREWORLD_STATE_NAMES),
-            Family::Tree(rule) if matches!(rule.origin, Origin::VonNeumann { .. }) => {
-                Some(von_neumann_state_name(state))
-            }
+            Family::Tree(rule) if rule.file.is_none() => Some(von_neumann_state_name(state)),
             Family::Tree(rule) => rule.state_names.get(&state).cloned(),
             _ => listed(&["dead", "alive"]).or(Some("dying".to_owned())),
         }

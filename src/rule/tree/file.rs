@@ -8,7 +8,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 
 use super::section::{Line, Notices, ParsedSection};
-use super::{Origin, TreeRule, icons_section, table_section, tree_section};
+use super::{TreeRule, icons_section, table_section, tree_section};
 use crate::rule::colours::{self, Colour};
 
 pub const MAX_BYTES: usize = 16 << 20;
@@ -104,8 +104,8 @@ pub(super) fn read(text: &str, notices: &mut Notices) -> Result<TreeRule, String
         kept.extend(lines.map(|line| line.text.split_whitespace().join(" ") + "\n"));
     }
     let (icons, icons_text) = icons.unzip();
-    let (name, origin) = (name.to_owned(), Origin::File(kept + &icons_text.unwrap_or_default()));
-    Ok(TreeRule { name, origin, lookup, colours, icons, state_names, is_isotropic, is_hexagonal })
+    let (name, file) = (name.to_owned(), Some(kept + &icons_text.unwrap_or_default()));
+    Ok(TreeRule { name, file, lookup, colours, icons, state_names, is_isotropic, is_hexagonal })
 }
 
 /// Splits a rule file into its sections, without comments or blank lines. The first section is

@@ -40,11 +40,13 @@ pub mod place {
     pub const SE: usize = 8;
 }
 
-/// A rule of this family. Two are equal if they have the same `origin`, apart from any icons. So
-/// a file that was saved without its rule's icons is still for the same rule.
+/// A rule of this family. Two are equal if they have the same name and file, apart from any icons.
+/// So a file that was saved without its rule's icons is still for the same rule.
 pub struct TreeRule {
     pub name: String,
-    pub origin: Origin,
+    /// The file's text, reduced to its name, its table or tree, its colours, its states' names and,
+    /// last, its icons. Von Neumann's rules have no file.
+    pub file: Option<String>,
     pub lookup: Lookup,
     /// The colour of each state.
     pub colours: Vec<Colour>,
@@ -73,36 +75,22 @@ impl Lookup {
     }
 }
 
-/// What a `TreeRule` was made from.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Origin {
-    /// The file's text, reduced to its name, its table or tree, its colours, its states' names and,
-    /// last, its icons.
-    File(String),
-    VonNeumann {
-        states: u8,
-    },
-}
-
 impl TreeRule {
     fn interned(self) -> &'static Self {
-        static RULES: Interner<(Origin, TreeRule)> = Interner::new();
-        // The whole origin is in the key, so that equal rules with other icons are kept apart.
-        &RULES.intern((self.origin.clone(), self)).1
+        static RULES: Interner<(Option<String>, TreeRule)> = Interner::new();
+        // The whole file is in the key, so that equal rules with other icons are kept apart.
+        &RULES.intern((self.file.clone(), self)).1
+    }
+
+    fn lines_before_icons(&self) -> impl Iterator<Item = &str> {
+        self.file.as_deref().unwrap_or_default().lines().take_while(|&line| line != "@ICONS")
     }
 }
 
 impl PartialEq for TreeRule {
     fn eq(&self, other: &Self) -> bool {
-        let is_before_icons = |line: &&str| *line != "@ICONS";
-        match (&self.origin, &other.origin) {
-            _ if std::ptr::eq(self, other) => true,
-            (Origin::File(own), Origin::File(other)) => own
-                .lines()
-                .take_while(is_before_icons)
-                .eq(other.lines().take_while(is_before_icons)),
-            (own, other) => own == other,
-        }
+        std::ptr::eq(self, other)
+            || self.name == other.name && self.lines_before_icons().eq(other.lines_before_icons())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::matcher::{MAX_LINES, PAIRS};
 use super::place::{CENTRE, E, N, NE, NW, S, SE, SW, W};
-use super::{Lookup, Origin, TreeRule, file};
+use super::{Lookup, TreeRule, file};
 use crate::rule::icons::IconPixel;
 use crate::rule::{Family, Rule};
 use crate::{Board, Edge, Engine, Format, Size};
@@ -148,7 +148,7 @@ fn a_tree_and_its_colours_are_read_however_it_was_saved() {
     let drift = tree_rule(DRIFT);
     assert_eq!([N, S].map(|place| drift.lookup.next_state(with(&[(place, 1)]))), [1, 0]);
     assert_eq!((&*drift.name, drift.colours[1]), ("Drift", [9, 8, 7]));
-    let Origin::File(kept) = &drift.origin else { panic!() };
+    let kept = drift.file.as_ref().unwrap();
     for text in [
         kept.clone(),
         DRIFT.replace('\n', "\r"),

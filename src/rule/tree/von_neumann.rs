@@ -11,7 +11,7 @@
 
 use super::decision::DecisionTree;
 use super::place::{CENTRE, E, N, S, W};
-use super::{Lookup, Origin, TreeRule};
+use super::{Lookup, TreeRule};
 use crate::rule::colours::Colour;
 use crate::rule::icons::Icons;
 
@@ -129,7 +129,7 @@ pub fn rule_named(name: &str) -> Option<&'static TreeRule> {
     let tree = DecisionTree::build(vec![CENTRE, E, N, W, S], Default::default(), branches, outcome);
     let rule = TreeRule {
         name: name.to_owned(),
-        origin: Origin::VonNeumann { states },
+        file: None,
         lookup: Lookup::Tree(tree.expect("both trees are within the limit")),
         colours: (0..states).map(colour).collect(),
         icons: Some(Icons::Shapes(icon_covers)),
