@@ -6,7 +6,8 @@
 //! transition whose neighbours may come in any order never has to be expanded into all those
 //! orders.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::decision::{DecisionTree, TOO_COMPLEX_MESSAGE};
 use super::transition::{NextState, StateSet, Transition};
@@ -21,6 +22,7 @@ const MAX_MATCH_ATTEMPTS: usize = 1 << 24;
 type RemainderId = u32;
 
 /// The part of a transition that remains to be matched after some of its inputs have been read.
+#[derive(PartialEq, Eq, Hash)]
 struct TransitionRemainder {
     /// Each set of states that the next input may be in, with the remainder that is left if it is.
     /// There are several only if the neighbours may come in any order, and none once every input
@@ -44,10 +46,7 @@ pub struct TreeBuilder {
     expanded_transition_count: usize,
     /// The complete transitions, in order of precedence.
     transitions: Vec<RemainderId>,
-    remainders: Vec<TransitionRemainder>,
-    /// The id of each remainder, keyed by its steps and result, so that equal remainders are stored
-    /// once.
-    remainder_ids: FxHashMap<(Vec<(StateSet, RemainderId)>, u8), RemainderId>,
+    remainders: IndexSet<TransitionRemainder, FxBuildHasher>,
     /// A cache of the results of `any_order_id`.
     any_order_remainder_ids: FxHashMap<(Vec<StateSet>, u8), RemainderId>,
 }
@@ -131,18 +130,12 @@ impl TreeBuilder {
 
     /// The id of the remainder with these `steps` and this `result`, which is stored if it is new.
     fn remainder_id(&mut self, steps: Vec<(StateSet, RemainderId)>, result: u8) -> RemainderId {
-        *self.remainder_ids.entry((steps, result)).or_insert_with_key(|(steps, _)| {
-            let is_open = |&(set, remainder): &(StateSet, RemainderId)| {
-                set == self.all_states && self.remainders[remainder as usize].always_matches
-            };
-            let always_matches = steps.iter().all(is_open);
-            self.remainders.push(TransitionRemainder {
-                continuations: steps.clone(),
-                always_matches,
-                result,
-            });
-            self.remainders.len() as RemainderId - 1
-        })
+        let is_open = |&(set, remainder): &(StateSet, RemainderId)| {
+            set == self.all_states && self.remainders[remainder as usize].always_matches
+        };
+        let always_matches = steps.iter().all(is_open);
+        let remainder = TransitionRemainder { continuations: steps, always_matches, result };
+        self.remainders.insert_full(remainder).0 as RemainderId
     }
 
     /// Builds the tree, in which a cell that no transition matches keeps its state. Returns `None`
