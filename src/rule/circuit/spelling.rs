@@ -18,7 +18,7 @@ use itertools::iproduct;
 
 use super::formula::{self, Operation};
 use super::{Circuit, Gate, INPUTS, input_tables};
-use crate::rule::table::{ALL_NINE_CELLS, CENTRE, E, N, NE, NW, S, SE, SW, Table, W};
+use crate::rule::table::{CENTRE, E, N, NE, NW, S, SE, SW, Table, W};
 
 /// A formula of the form `(first OP term) OP term`. Each term is given by its truth table over the
 /// gate's inputs.
@@ -186,14 +186,12 @@ impl FusableGateWriter {
 /// Moves a term as far north and west as the cells that it reads allow. If two terms are equal after
 /// that, then one is the other as computed for a nearby cell, and the compiler would share it.
 fn term_shifted_to_north_west(mut term: Table) -> Table {
-    let ignores = |term: Table, ignored: usize| {
-        (0..=ALL_NINE_CELLS).all(|cells| term.get(cells) == term.get(cells & !ignored))
-    };
+    let ignores = |term: Table, cells: [usize; 3]| !cells.iter().any(|&it| term.depends_on(it));
     for _ in 0..2 {
-        if ignores(term, NW | N | NE) {
+        if ignores(term, [NW, N, NE]) {
             term = Table::from_fn(|cells| term.get(cells >> 3));
         }
-        if ignores(term, NW | W | SW) {
+        if ignores(term, [NW, W, SW]) {
             term = Table::from_fn(|cells| term.get(cells >> 1 & (N | NE | CENTRE | E | S | SE)));
         }
     }
