@@ -61,8 +61,6 @@ struct ObjectCounter<'a> {
     deferred_clusters: Vec<Vec<Point>>,
     /// The objects near the deferred clusters. They are not counted until those are resolved.
     objects_near_deferred: Vec<PlacedShape>,
-    /// Whether a gun, a puffer or a rake has been found.
-    has_emitter: bool,
     /// Whether a ship has been found that is too large for its path to be worked out.
     has_oversized_ship: bool,
 }
@@ -88,7 +86,6 @@ pub fn count_objects(
         deferred_cell_count: 0,
         deferred_clusters: Vec::new(),
         objects_near_deferred: Vec::new(),
-        has_emitter: false,
         has_oversized_ship: false,
     };
     let [width, height] = torus::sides(board.size());
@@ -286,7 +283,6 @@ impl ObjectCounter<'_> {
                 _ if rest.is_empty() => {}
                 Some(source) => {
                     self.count_group(&source.apgcode, &rest).name.get_or_insert(source.kind());
-                    self.has_emitter = true;
                 }
                 None => _ = self.count_group(UNRESOLVED, &rest),
             }
@@ -350,7 +346,8 @@ impl ObjectCounter<'_> {
 
     /// Whether the board holds nothing but objects that will never meet.
     fn is_settled(&self, control: Control) -> Result<bool> {
-        if self.has_emitter || self.entries.values().any(|it| it.apgcode == UNRESOLVED) {
+        let is_unexplained = |code: &str| code == UNRESOLVED || names::is_of_growth(code);
+        if self.entries.values().any(|it| is_unexplained(&it.apgcode)) {
             return Ok(false);
         }
         let is_open = self.board.size() == Size::OPEN;
