@@ -28,13 +28,11 @@ const BLOCK_MARGIN_CELLS: i64 =
 
 /// A cluster, as it is seen from one block.
 pub enum ClusterInBlock<'a> {
-    /// A small cluster that this block counts, and that is clear of any wall. If it lies across a
-    /// seam, some of its cells have positions beyond the board's border.
-    Whole(&'a Cluster),
+    /// A small cluster that is clear of any wall. If it lies across a seam, some of its cells have
+    /// positions beyond the board's border. Unless `is_own`, another block counts it.
+    Whole { cluster: &'a Cluster, is_own: bool },
     /// The block's cells of a cluster that is large, touches a wall, or wraps round to meet itself.
     PartOfLargeCluster(Vec<Point>),
-    /// A small cluster that belongs to another block.
-    CountedInOtherBlock(&'a Cluster),
 }
 
 /// Lists the blocks of a board, and finds the clusters in each.
@@ -113,8 +111,7 @@ impl<'a> BlockClusterVisitor<'a> {
                 () => least_cell_after_wrapping(&cluster.cells, board, &self.board_copies),
             };
             visit(match least {
-                Some(least) if is_in_block(&least) => ClusterInBlock::Whole(cluster),
-                Some(_) => ClusterInBlock::CountedInOtherBlock(cluster),
+                Some(least) => ClusterInBlock::Whole { cluster, is_own: is_in_block(&least) },
                 None => ClusterInBlock::PartOfLargeCluster(
                     cluster.cells.iter().copied().filter(is_in_block).collect(),
                 ),

@@ -150,8 +150,7 @@ impl ObjectCounter<'_> {
         let (mut found, mut deferred_squares) = (Vec::new(), FxHashSet::default());
         walk.visit(block, |part| {
             let (cluster, is_own) = match part {
-                ClusterInBlock::Whole(cluster) => (cluster, true),
-                ClusterInBlock::CountedInOtherBlock(cluster) => (cluster, false),
+                ClusterInBlock::Whole { cluster, is_own } => (cluster, is_own),
                 ClusterInBlock::PartOfLargeCluster(cells) => {
                     deferred_squares.extend(cells.iter().copied().map(square_of));
                     return self.defer_cluster(cells);
