@@ -174,10 +174,8 @@ impl ProofAttempt<'_> {
         for (separation, sign) in [(earlier, -1), (later, 1)] {
             for object in &separation.objects {
                 let (shape, _) = self.catalogue.add_object(object);
-                for part in &self.catalogue.shapes[shape].parts {
-                    *gains
-                        .entry(self.catalogue.apgcode(part.apgcode_id).to_owned())
-                        .or_default() += sign;
+                for id in self.catalogue.apgcodes_of(shape) {
+                    *gains.entry(self.catalogue.apgcode(id).to_owned()).or_default() += sign;
                 }
             }
         }

@@ -60,7 +60,8 @@ pub struct LargeObjectFinder<'a> {
 impl LargeObjectFinder<'_> {
     /// The large objects among `cells`. Small, common objects are left out.
     pub fn find_in(self, cells: &[Point]) -> Result<Vec<LargeObject>> {
-        let Some(whole) = self.repeat_when_run_alone(cells)? else {
+        let all = Cells::from_points(cells.iter().copied())?;
+        let Some(whole) = self.repeat_when_run_alone(&all)? else {
             return Ok(self.repeating_clusters(cells)?.0);
         };
         // The whole pattern repeats. It counts as its parts only if each of those repeats too. That can
@@ -91,7 +92,7 @@ impl LargeObjectFinder<'_> {
             if cluster.len() > MAX_COMMON_OBJECT_CELLS
                 || catalogue.find_or_add(&cluster, PASS_GENERATIONS as u64).is_none()
             {
-                let found = self.repeat_when_run_alone(&cluster)?;
+                let found = self.repeat_when_run_alone(&Cells::from_points(cluster)?)?;
                 is_complete &= found.is_some();
                 large_objects.extend(found);
             }
@@ -110,12 +111,7 @@ impl LargeObjectFinder<'_> {
     }
 
     /// Runs `cells` alone, and returns them as a large object if they come back to the same shape.
-    pub fn repeat_when_run_alone(self, cells: &[Point]) -> Result<Option<LargeObject>> {
-        self.repeat_of_states_alone(&Cells::from_points(cells.iter().copied())?)
-    }
-
-    /// Like `repeat_when_run_alone`, under a rule of any kind.
-    pub fn repeat_of_states_alone(self, cells: &Cells) -> Result<Option<LargeObject>> {
+    pub fn repeat_when_run_alone(self, cells: &Cells) -> Result<Option<LargeObject>> {
         let Some(place) = cells.bounds() else { return Ok(None) };
         let (x, y) = place.middle();
         let centred = cells.moved(-x, -y)?;

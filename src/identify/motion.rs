@@ -78,7 +78,7 @@ fn objects_and_emitter_cells(
     for cells in
         grouping::group_nearby_items(cells.states().collect(), 2 * range, rect_of_cell, |_, _| true)
     {
-        match finder.repeat_of_states_alone(&Cells::from_states(cells.iter().copied())?)? {
+        match finder.repeat_when_run_alone(&Cells::from_states(cells.iter().copied())?)? {
             Some(object) => objects.push(MovingPart {
                 cells,
                 affected_area: object.envelope.grown(range + longer_axis(object.displacement)),
