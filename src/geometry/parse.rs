@@ -12,12 +12,8 @@ impl Size {
         if [width, height].iter().all(|side| (1..=Self::MAX_SIDE).contains(side)) {
             Ok(Self { width, height })
         } else {
-            Err(Self::invalid_size_error())
+            Err(invalid!("a size is N or WxH, with each side from 1 to {}", Self::MAX_SIDE))
         }
-    }
-
-    fn invalid_size_error() -> Error {
-        invalid!("a size is N or WxH, with each side from 1 to {}", Self::MAX_SIDE)
     }
 }
 
@@ -32,8 +28,8 @@ impl FromStr for Size {
         }
         let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
         let side = |text: &str| u32::try_from(numbers::parse_count(text).ok()?).ok();
-        let (width, height) = side(width).zip(side(height)).ok_or_else(Self::invalid_size_error)?;
-        Self::new(width, height)
+        // A side that is no number counts as 0, which `new` refuses.
+        Self::new(side(width).unwrap_or(0), side(height).unwrap_or(0))
     }
 }
 
