@@ -4,7 +4,7 @@ use std::{iter, mem};
 
 use super::footprint::NodeFootprint;
 use super::leaf::CellFilter;
-use super::measure::{LEVEL_OF_TILE_SIZED_NODE, MeasurementCache};
+use super::measure::LEVEL_OF_TILE_SIZED_NODE;
 use super::node::NodeId;
 use super::tree::Tree;
 use crate::backend::cpu::square::{Square, SquareRows};
@@ -36,8 +36,7 @@ impl Tree {
         iter::from_fn(move || {
             loop {
                 let area = waiting.pop()?;
-                let mut budget = MAX_NODES_READ_AT_ONCE;
-                if !self.is_within_node_budget(self.root, self.footprint, area, &mut budget) {
+                if self.touches_too_many_nodes(area) {
                     if !mem::replace(&mut is_size_checked, true) && self.is_too_large_to_list(area)
                     {
                         return Some(Err(invalid!(
@@ -65,39 +64,45 @@ impl Tree {
             return false;
         }
         let measures = self.measure_with_cache(CellFilter::OCCUPIED).1;
-        let (mut waiting, mut tiles) = (vec![(self.root, self.footprint)], 0);
-        while let Some((node, footprint)) = waiting.pop().filter(|_| tiles <= MAX_TILES_LISTED) {
-            match footprint.rect().intersection(area).filter(|_| node != NodeId::EMPTY) {
-                None => {}
-                Some(_) if footprint.level <= LEVEL_OF_TILE_SIZED_NODE => tiles += 1,
-                Some(part) if part == footprint.rect() => tiles += measures.occupied_tiles(node),
-                Some(_) => {
-                    let quarters = self.store.quarters(node).into_iter().enumerate();
-                    waiting.extend(quarters.map(|(at, quarter)| (quarter, footprint.quarter(at))));
-                }
+        let mut tiles = 0;
+        self.walk(self.root, self.footprint, area, &mut |node, footprint| {
+            if footprint.level <= LEVEL_OF_TILE_SIZED_NODE {
+                tiles += 1;
+            } else if area.contains(footprint.rect()) {
+                tiles += measures.occupied_tiles(node);
+            } else {
+                return tiles <= MAX_TILES_LISTED;
             }
-        }
+            false
+        });
         tiles > MAX_TILES_LISTED
     }
 
-    /// Whether at most `budget` non-empty nodes touch `area`. It subtracts from `budget` as it
-    /// counts.
-    fn is_within_node_budget(
+    /// Whether more than `MAX_NODES_READ_AT_ONCE` non-empty nodes touch `area`.
+    fn touches_too_many_nodes(&self, area: Rect) -> bool {
+        let mut nodes = 0;
+        self.walk(self.root, self.footprint, area, &mut |_, _| {
+            nodes += 1;
+            nodes <= MAX_NODES_READ_AT_ONCE
+        });
+        nodes > MAX_NODES_READ_AT_ONCE
+    }
+
+    /// Calls `visit` on `node`, unless it is empty or does not touch `area`. If `visit` returns true,
+    /// the node's quarters are then walked in the same way.
+    fn walk(
         &self,
         node: NodeId,
         footprint: NodeFootprint,
         area: Rect,
-        budget: &mut usize,
-    ) -> bool {
-        if node == NodeId::EMPTY || footprint.rect().intersection(area).is_none() {
-            return true;
+        visit: &mut impl FnMut(NodeId, NodeFootprint) -> bool,
+    ) {
+        let is_in_area = node != NodeId::EMPTY && footprint.rect().intersection(area).is_some();
+        if is_in_area && visit(node, footprint) && !footprint.is_leaf() {
+            for (index, quarter) in self.store.quarters(node).into_iter().enumerate() {
+                self.walk(quarter, footprint.quarter(index), area, visit);
+            }
         }
-        let Some(left) = budget.checked_sub(1) else { return false };
-        *budget = left;
-        footprint.is_leaf()
-            || self.store.quarters(node).into_iter().enumerate().all(|(index, quarter)| {
-                self.is_within_node_budget(quarter, footprint.quarter(index), area, budget)
-            })
     }
 
     /// The non-empty leaves that touch `area`, one row of leaves at a time from the top down.
@@ -156,49 +161,34 @@ impl Tree {
 
     /// Counts the live cells in each block. It is quickest if the blocks line up with nodes.
     pub fn count_in_blocks(&self, blocks: Blocks) -> Vec<u32> {
-        let mut counts = BlockCounts::new(blocks);
+        let (mut counts, Blocks { area, side, .. }) = (BlockCounts::new(blocks), blocks);
         for plane in 0..counts.planes_to_add(self.store.format.planes()) {
             // Blocks of one cell never use the cached populations, so there is no need to measure
             // each plane.
-            let filter =
-                if blocks.side == 1 { CellFilter::OCCUPIED } else { CellFilter::Plane(plane) };
-            self.count_node(
-                self.root,
-                self.footprint,
-                plane,
-                &self.measure_with_cache(filter).1,
-                &mut counts,
-            );
+            let filter = if side == 1 { CellFilter::OCCUPIED } else { CellFilter::Plane(plane) };
+            let measures = self.measure_with_cache(filter).1;
+            self.walk(self.root, self.footprint, area, &mut |node, footprint| {
+                if let Some(count) = counts.count_of_enclosing_block(footprint.rect(), plane) {
+                    let population = measures.population(
+                        &self.store,
+                        CellFilter::Plane(plane),
+                        node,
+                        footprint.level,
+                    );
+                    *count = count.saturating_add(Blocks::count_of(population, side));
+                    return false;
+                }
+                if footprint.is_leaf() {
+                    let rows =
+                        (footprint.y..).zip(self.leaf_rows_within(node, plane, footprint, area));
+                    for (y, row) in rows.filter(|&(_, row)| row != 0) {
+                        counts.add_word(footprint.x, y, row.into(), plane);
+                    }
+                }
+                true
+            });
         }
         counts.values
-    }
-
-    fn count_node(
-        &self,
-        node: NodeId,
-        footprint: NodeFootprint,
-        plane: usize,
-        measures: &MeasurementCache,
-        counts: &mut BlockCounts,
-    ) {
-        let (rect, Blocks { area, side, .. }) = (footprint.rect(), counts.blocks);
-        if node == NodeId::EMPTY || rect.intersection(area).is_none() {
-            return;
-        }
-        if let Some(count) = counts.count_of_enclosing_block(rect, plane) {
-            let population =
-                measures.population(&self.store, CellFilter::Plane(plane), node, footprint.level);
-            *count = count.saturating_add(Blocks::count_of(population, side));
-        } else if footprint.is_leaf() {
-            let rows = (footprint.y..).zip(self.leaf_rows_within(node, plane, footprint, area));
-            for (y, row) in rows.filter(|&(_, row)| row != 0) {
-                counts.add_word(footprint.x, y, row.into(), plane);
-            }
-        } else {
-            for (index, quarter) in self.store.quarters(node).into_iter().enumerate() {
-                self.count_node(quarter, footprint.quarter(index), plane, measures, counts);
-            }
-        }
     }
 }
 
