@@ -57,8 +57,7 @@ pub fn request_for_tiled_board(
     let root_level = NodeFootprint::of_root(area, writer.store.format).level;
     let middle = quarters_of_middle(writer.store, writer.store.quarters(root), depth);
     let root = writer.make_branch(middle)?;
-    let mut node = BoardRepeater { area, cached_results: FxHashMap::default() }
-        .repeated_to_fill(writer, root, root_level)?;
+    let mut node = repeated_to_fill(writer, root, root_level, area, &mut FxHashMap::default())?;
     let level = (root_level + 1).max(generations.ilog2() + 2);
     if level == root_level + 1 {
         // The result starts half a root's side from the node's corner, so shift the copies by that
@@ -87,40 +86,32 @@ pub fn crop_result_to_board(
 }
 
 /// Repeats a board that is smaller than its root, until it fills the root.
-struct BoardRepeater {
-    area: Rect,
-    cached_results: FxHashMap<NodeId, NodeId>,
-}
-
-impl BoardRepeater {
-    fn repeated_to_fill(
-        &mut self,
-        writer: &mut NodeWriter,
-        node: NodeId,
-        level: u32,
-    ) -> Result<NodeId, StoreFull> {
-        let Rect { width, height, .. } = self.area;
-        let (is_too_wide, is_too_tall) = (1 << level > width, 1 << level > height);
-        if node == NodeId::EMPTY || !is_too_wide && !is_too_tall {
-            return Ok(node);
-        }
-        if let Some(&filled) = self.cached_results.get(&node) {
-            return Ok(filled);
-        }
-        let filled = if node.is_leaf() {
-            let repeated =
-                |row: u32| (0..1 << level).step_by(width as usize).map(|x| row << x).sum();
-            writer.edited_leaf(node, |_, rows| {
-                *rows = std::array::from_fn(|y| repeated(rows[y % height as usize]))
-            })?
-        } else {
-            let quarters = writer.store.quarters(node);
-            let kept = usize::from(!is_too_wide) | usize::from(!is_too_tall) << 1;
-            writer.branch_from_fn(|writer, index| {
-                self.repeated_to_fill(writer, quarters[index & kept], level - 1)
-            })?
-        };
-        self.cached_results.insert(node, filled);
-        Ok(filled)
+fn repeated_to_fill(
+    writer: &mut NodeWriter,
+    node: NodeId,
+    level: u32,
+    board @ Rect { width, height, .. }: Rect,
+    known: &mut FxHashMap<NodeId, NodeId>,
+) -> Result<NodeId, StoreFull> {
+    let (is_too_wide, is_too_tall) = (1 << level > width, 1 << level > height);
+    if node == NodeId::EMPTY || !is_too_wide && !is_too_tall {
+        return Ok(node);
     }
+    if let Some(&filled) = known.get(&node) {
+        return Ok(filled);
+    }
+    let filled = if node.is_leaf() {
+        let repeated = |row: u32| (0..1 << level).step_by(width as usize).map(|x| row << x).sum();
+        writer.edited_leaf(node, |_, rows| {
+            *rows = std::array::from_fn(|y| repeated(rows[y % height as usize]))
+        })?
+    } else {
+        let quarters = writer.store.quarters(node);
+        let kept = usize::from(!is_too_wide) | usize::from(!is_too_tall) << 1;
+        writer.branch_from_fn(|writer, index| {
+            repeated_to_fill(writer, quarters[index & kept], level - 1, board, known)
+        })?
+    };
+    known.insert(node, filled);
+    Ok(filled)
 }
