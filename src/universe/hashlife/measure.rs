@@ -78,20 +78,14 @@ fn population_of(rows: SquareRows) -> u128 {
 pub struct MeasurementCache(FxHashMap<NodeId, Measurement>);
 
 impl MeasurementCache {
-    pub fn measure_root(
-        &mut self,
-        store: &NodeStore,
-        filter: CellFilter,
-        root: NodeId,
-        level: u32,
-    ) -> Measurement {
+    /// Clears the cache if it is too large, unless it already has the measurements of `root`.
+    pub fn clear_if_too_large(&mut self, root: NodeId) {
         if self.0.len() > MAX_CACHED_NODES && !self.0.contains_key(&root) {
             self.0.clear();
         }
-        self.measure_node(store, filter, root, level)
     }
 
-    fn measure_node(
+    pub fn measure_node(
         &mut self,
         store: &NodeStore,
         filter: CellFilter,

@@ -41,7 +41,8 @@ impl Tree {
         filter: CellFilter,
     ) -> (Measurement, MutexGuard<'_, MeasurementCache>) {
         let mut measures = self.measurement_caches[filter.index()].lock();
-        (measures.measure_root(&self.store, filter, self.root, self.footprint.level), measures)
+        measures.clear_if_too_large(self.root);
+        (measures.measure_node(&self.store, filter, self.root, self.footprint.level), measures)
     }
 
     pub fn measure(&self, filter: CellFilter) -> Measurement {
