@@ -60,30 +60,21 @@ impl ShardedUniverse {
         self.team.ask(self.id, orders.collect()).into_iter().try_for_each(|reply| reply.map(drop))
     }
 
-    /// Sends each shard the order, if any, that `order_for` makes from the area that it owns.
-    fn ask_each(
+    /// Sends each shard the order, if any, that `order_for` makes from the area that it owns. `take`
+    /// unwraps each reply.
+    fn ask_each<T>(
         &self,
-        order_for: &mut dyn FnMut(Rect) -> Option<ShardOrder>,
-    ) -> Result<Vec<Reply>> {
+        mut order_for: impl FnMut(Rect) -> Option<ShardOrder>,
+        take: impl Fn(Reply) -> T,
+    ) -> Result<Vec<T>> {
         let order =
             |&(worker, own): &(usize, Rect)| Some((worker, Order::ToShard(order_for(own)?)));
-        self.team.ask(self.id, self.shards.iter().filter_map(order).collect()).into_iter().collect()
+        let replies = self.team.ask(self.id, self.shards.iter().filter_map(order).collect());
+        replies.into_iter().map(|reply| reply.map(&take)).collect()
     }
 
     fn ask_all<T>(&self, order: &ShardOrder, take: impl Fn(Reply) -> T) -> Result<Vec<T>> {
-        Ok(self.ask_each(&mut |_| Some(order.clone()))?.into_iter().map(take).collect())
-    }
-
-    /// Sends an order to each shard that `area` touches, about that shard's part of the area. `take`
-    /// unwraps each reply.
-    fn ask_about<T>(
-        &self,
-        area: Rect,
-        order: impl Fn(Rect) -> ShardOrder,
-        take: impl Fn(Reply) -> T,
-    ) -> Result<Vec<T>> {
-        let replies = self.ask_each(&mut |own| own.intersection(area).map(&order))?;
-        Ok(replies.into_iter().map(take).collect())
+        self.ask_each(|_| Some(order.clone()), take)
     }
 
     /// `pieces` has one piece of a file for each shard. Sends an order about its piece to each shard
@@ -94,9 +85,8 @@ impl ShardedUniverse {
         order: impl Fn(SharedFilePiece) -> ShardOrder,
     ) -> Result<bool> {
         let mut pieces = pieces.iter().copied();
-        let replies =
-            self.ask_each(&mut |_| pieces.next().filter(|it| it.length > 0).map(&order))?;
-        Ok(!replies.is_empty())
+        let order = |_| pieces.next().filter(|it| it.length > 0).map(&order);
+        Ok(!self.ask_each(order, drop)?.is_empty())
     }
 
     /// Gives every shard a fresh rim. `from` and `max_generations` describe the step that follows.
@@ -118,23 +108,25 @@ impl ShardedUniverse {
         let is_in = |own: Rect, key: Key| own.contains(grid.rect_of(key, key));
         let mut keys = BTreeSet::new();
         cells.strip_bounds().for_each(|strip| keys.extend(grid.keys_in(strip.moved(dx, dy))));
-        self.ask_each(&mut |own| {
+        let reserve = |own| {
             let areas = grid.areas_of_runs(keys.iter().copied().filter(|&key| is_in(own, key)));
             (!areas.is_empty()).then_some(ShardOrder::Reserve(areas))
-        })?;
+        };
+        self.ask_each(reserve, drop)?;
         TileSet::draw(grid, cells, (dx, dy), &mut |set| {
-            self.ask_each(&mut |own| {
+            let paint = |own| {
                 let mut part = TileSet::default();
                 let tiles = set.iter().filter(|&(key, _)| is_in(own, key));
                 tiles.for_each(|(key, planes)| part.push(key, planes));
                 (!part.keys.is_empty()).then_some(ShardOrder::PaintTiles(part, brush))
-            })?;
-            Ok(())
+            };
+            self.ask_each(paint, drop).map(drop)
         })
     }
 
     fn paint_area(&self, area: Rect, brush: Brush) -> Result<()> {
-        self.ask_about(area, |part| ShardOrder::PaintArea(part, brush), drop).map(drop)
+        let paint = |own: Rect| Some(ShardOrder::PaintArea(own.intersection(area)?, brush));
+        self.ask_each(paint, drop).map(drop)
     }
 
     fn sum(&self, order: &ShardOrder) -> u64 {
@@ -225,22 +217,23 @@ impl Universe for ShardedUniverse {
     }
 
     fn bands(&self, area: Rect) -> Parts<'_> {
-        let occupied = match self.ask_about(area, ShardOrder::Occupied, unwrap_reply!(Areas)) {
+        let list = |own: Rect| own.intersection(area).map(ShardOrder::Occupied);
+        let occupied = match self.ask_each(list, unwrap_reply!(Areas)) {
             Ok(areas) => areas.into_iter().flatten(),
             Err(error) => return Box::new(std::iter::once(Err(error))),
         };
         let bands = bands::covering(self.grid, area, occupied, MAX_TILES_PER_TRANSFER as u64);
         Box::new(bands.into_iter().map(|band| {
-            let sets = self.ask_about(band, ShardOrder::Export, unwrap_reply!(Tiles))?;
-            TileSet::cells(&sets, self.grid, band)
+            let export = |own: Rect| own.intersection(band).map(ShardOrder::Export);
+            TileSet::cells(&self.ask_each(export, unwrap_reply!(Tiles))?, self.grid, band)
         }))
     }
 
     fn count_in_blocks(&self, blocks: Blocks, _: Rect) -> Result<Vec<u32>> {
-        let replies = self.ask_each(&mut |own| blocks.covering(own).map(ShardOrder::Count))?;
+        let count = |own| blocks.covering(own).map(ShardOrder::Count);
         let parts = self.shards.iter().filter_map(|&(_, own)| blocks.covering(own));
         let mut total = BlockCounts::new(blocks);
-        for (part, counts) in parts.zip(replies.into_iter().map(unwrap_reply!(Counts))) {
+        for (part, counts) in parts.zip(self.ask_each(count, unwrap_reply!(Counts))?) {
             total.add_counts(part, &counts);
         }
         Ok(total.values)
