@@ -100,15 +100,18 @@ impl SpilledUniverse {
         Ok(Sweep::start(task, self.devices.clone()))
     }
 
-    fn end_sweep(&mut self, task: &SweepTask, kept: SweepResult) {
+    fn end_sweep(&mut self, task: &SweepTask, kept: &[SweepResult]) {
         self.recipe = task.recipe.clone();
         if let Some(file) = &task.file {
-            self.recipe.changes = vec![Change::Tiles(file.clone(), kept.runs.into(), Brush::Set)];
+            let runs = kept.iter().flat_map(|it| &it.runs).copied().collect();
+            self.recipe.changes = vec![Change::Tiles(file.clone(), runs, Brush::Set)];
             self.file = file.clone();
         }
-        self.tally = if task.needs_tally { kept.tally.into() } else { OnceLock::new() };
+        let tally = kept.iter().map(|it| it.tally).fold(Tally::default(), Tally::merged);
+        self.tally = if task.needs_tally { tally.into() } else { OnceLock::new() };
         let at_once = SHARDS_PER_DEVICE * self.devices.len() as u64;
-        self.memory = kept.shard_bytes * at_once.min(task.areas.len() as u64);
+        let largest = kept.iter().map(|it| it.shard_bytes).max().unwrap_or(0);
+        self.memory = largest * at_once.min(task.areas.len() as u64);
         self.has_swept = true;
     }
 
@@ -203,9 +206,9 @@ impl Universe for SpilledUniverse {
             return Ok(Progress { unfinished_generations, ..Progress::default() });
         };
         let kept = outcome?;
-        let progress = Progress { generations: sweep.task.generations, ..kept.progress };
-        self.end_sweep(&sweep.task, kept);
-        Ok(progress)
+        self.end_sweep(&sweep.task, &kept);
+        let cell_updates = kept.iter().map(|it| it.progress.cell_updates).sum();
+        Ok(Progress { generations: sweep.task.generations, cell_updates, ..Progress::default() })
     }
 
     fn edit(&mut self, edit: Edit) -> Result<()> {

@@ -53,11 +53,9 @@ pub fn map_shards<T: Send>(
     results.try_iter().collect()
 }
 
-/// What a sweep has kept, of one shard or of all.
-#[derive(Default)]
+/// What a sweep has kept of one shard.
 pub struct SweepResult {
     pub progress: Progress,
-    /// The memory of the largest shard.
     pub shard_bytes: u64,
     pub tally: Tally,
     pub runs: Vec<StoredRun>,
@@ -73,16 +71,6 @@ impl SweepResult {
             }
         }
         Ok(Self { progress, shard_bytes: shard.memory(), tally, runs })
-    }
-
-    fn merged(mut self, other: Self) -> Self {
-        self.runs.extend(other.runs);
-        Self {
-            progress: self.progress.merged(other.progress),
-            shard_bytes: self.shard_bytes.max(other.shard_bytes),
-            tally: self.tally.merged(other.tally),
-            ..self
-        }
     }
 }
 
@@ -101,7 +89,7 @@ pub struct SweepTask {
 pub struct Sweep {
     pub task: Arc<SweepTask>,
     shards_done: Arc<AtomicUsize>,
-    outcome: Receiver<Result<SweepResult>>,
+    outcome: Receiver<Result<Vec<SweepResult>>>,
     _thread: Task<()>,
 }
 
@@ -118,15 +106,13 @@ impl Sweep {
                     log::info!("shard {number} of {all} is done");
                     Ok(kept)
                 });
-            _ = sender.send(
-                kept.map(|all| all.into_iter().fold(SweepResult::default(), SweepResult::merged)),
-            );
+            _ = sender.send(kept);
         });
         Self { task: own_task, shards_done, outcome, _thread }
     }
 
     /// Waits for the sweep's result, or gives `None` if the sweep is still running after `timeout`.
-    pub fn wait(&self, timeout: Duration) -> Option<Result<SweepResult>> {
+    pub fn wait(&self, timeout: Duration) -> Option<Result<Vec<SweepResult>>> {
         match self.outcome.recv_timeout(timeout) {
             Ok(outcome) => Some(outcome),
             Err(RecvTimeoutError::Timeout) => None,
