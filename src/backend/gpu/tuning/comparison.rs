@@ -1,11 +1,11 @@
 //! Times two kernels in turn, on empty tiles on the spare device. A circuit takes the same time
 //! whatever the cells are.
 
-use super::spare::SpareDevice;
+use super::spare;
 use crate::Result;
 use crate::backend::gpu::pace::Pace;
 use crate::backend::gpu::shader::{Shader, StepVariant};
-use crate::backend::gpu::{GpuBackend, KernelShape};
+use crate::backend::gpu::{GpuBackend, GpuSetup, KernelShape};
 use crate::backend::{Backend, Job, Passes};
 use crate::geometry::tile::TILE;
 use crate::platform::clock::{Duration, Instant};
@@ -55,14 +55,10 @@ pub struct Comparison {
 
 impl Comparison {
     /// Compiles both kernels, and lays out the tiles. That may take long.
-    pub fn prepare(
-        spare: &SpareDevice,
-        variants: [StepVariant; 2],
-        work: TimedWork,
-    ) -> Result<Self> {
+    pub fn prepare(spare: &GpuSetup, variants: [StepVariant; 2], work: TimedWork) -> Result<Self> {
         let variants @ [StepVariant { rule, edge, .. }, _] =
-            [spare.compile(variants[0])?, spare.compile(variants[1])?];
-        let mut backend = GpuBackend::new(spare.setup.clone(), rule, edge)?;
+            [spare::compile(spare, variants[0])?, spare::compile(spare, variants[1])?];
+        let mut backend = GpuBackend::new(spare.clone(), rule, edge)?;
         let (tiles, planes) = (work.tiles, rule.planes() as u32);
         backend.resize(tiles * planes)?;
         // The tiles are a square torus, in which each row continues in the next.

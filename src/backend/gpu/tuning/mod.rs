@@ -21,14 +21,13 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::shader::{Shader, StepVariant};
-use super::{Gpu, GpuBackend, KernelShape};
+use super::{Gpu, GpuBackend, GpuSetup, KernelShape};
 use crate::backend::Backend;
 use crate::platform::clock::Duration;
 use crate::platform::driver_work;
 use crate::{Error, Result, Rule};
 use comparison::{Comparison, TimedWork};
 use record::Record;
-use spare::SpareDevice;
 
 /// So many tiles fill any GPU, so all larger boards are of one kind.
 const MAX_TILES: u32 = 4096;
@@ -96,9 +95,9 @@ struct State {
     /// failed.
     pauses: HashMap<StepVariant, Duration>,
     /// The background thread's result, which it has yet to send.
-    pending: Option<Receiver<(Option<SpareDevice>, Outcome)>>,
+    pending: Option<Receiver<(Option<GpuSetup>, Outcome)>>,
     comparison: Option<(BoardKind, Comparison)>,
-    spare: Option<SpareDevice>,
+    spare: Option<GpuSetup>,
     /// Whether the adapter can take no spare device, which ends all tuning.
     has_given_up: bool,
 }
@@ -153,7 +152,7 @@ impl Tuner {
                 return Some(fastest);
             } else if pause.is_none() {
                 state.start(board, move |spare| {
-                    let pause = spare.time_to_recompile(variant);
+                    let pause = spare::time_to_recompile(spare, variant);
                     log::info!("compiling {fastest} again takes {pause:.1?}");
                     Outcome::Pause(variant, pause.unwrap_or(Duration::MAX))
                 });
@@ -177,7 +176,7 @@ impl State {
     fn start(
         &mut self,
         board: &GpuBackend,
-        work: impl FnOnce(&SpareDevice) -> Outcome + Send + 'static,
+        work: impl FnOnce(&GpuSetup) -> Outcome + Send + 'static,
     ) {
         if !self.is_idle() {
             return;
@@ -185,10 +184,10 @@ impl State {
             return self.has_given_up = true;
         }
         let (spare, setup) = (self.spare.take(), board.setup.clone());
-        let job = move || match spare.map_or_else(|| SpareDevice::open(setup), Ok) {
+        let job = move || match spare.map_or_else(|| spare::open(setup), Ok) {
             Ok(spare) => {
                 let outcome = work(&spare);
-                (Some(spare).filter(|spare| !spare.is_lost()), outcome)
+                (Some(spare).filter(|spare| spare.gpu.check().is_ok()), outcome)
             }
             Err(error) => (None, Outcome::Failed(error)),
         };
@@ -203,10 +202,10 @@ impl State {
         let (kind, default) = (board.kind(), board.setup.shape);
         let (tried, work) = (self.kinds[&kind].tried.clone(), TimedWork::like(board, MAX_TILES));
         self.start(board, move |spare| {
-            if let Err(error) = spare.compile(fastest) {
+            if let Err(error) = spare::compile(spare, fastest) {
                 return Outcome::Failed(error);
             }
-            let (device, shape) = (&spare.setup.gpu.device, fastest.fitted_shape());
+            let (device, shape) = (&spare.gpu.device, fastest.fitted_shape());
             let similar = [default].into_iter().chain(shape.similar(device));
             let mut similar = similar.map(|shape| StepVariant { shape, ..fastest }.fitted_shape());
             let Some(next) = similar.find(|next| *next != shape && !tried.contains(next)) else {

@@ -23,50 +23,38 @@ pub fn is_possible(gpu: &Gpu) -> bool {
         && gpu.buffer("room for tuning", bytes, wgpu::BufferUsages::STORAGE).is_ok()
 }
 
-#[derive(Clone)]
-pub struct SpareDevice {
-    pub setup: GpuSetup,
+/// Opens a device with the same adapter, features, limits and settings as `original`.
+pub fn open(original: GpuSetup) -> Result<GpuSetup> {
+    let Gpu { device, info, .. } = &*original.gpu;
+    let gpu = if info.backend == wgpu::Backend::BrowserWebGpu {
+        // A browser compiles ahead without harm to the device, and caches kernels by device.
+        with_no_kernels(&original.gpu)?
+    } else {
+        let backends = info.backend.into();
+        let instance = wgpu::InstanceDescriptor { backends, ..adapter::instance_descriptor() };
+        let mut adapters = adapter::installed(&wgpu::Instance::new(instance)).into_iter();
+        let same = adapters.find(|it| it.get_info() == *info).ok_or_else(adapter::none_found)?;
+        Gpu::open_with(&same, device.features() & Gpu::USEFUL_FEATURES, device.limits())?
+    };
+    Ok(GpuSetup { gpu, ..original.with_fixed_kernel(original.shape) })
 }
 
-impl SpareDevice {
-    /// Opens a device with the same adapter, features, limits and settings as `original`.
-    pub fn open(original: GpuSetup) -> Result<Self> {
-        let Gpu { device, info, .. } = &*original.gpu;
-        let gpu = if info.backend == wgpu::Backend::BrowserWebGpu {
-            // A browser compiles ahead without harm to the device, and caches kernels by device.
-            with_no_kernels(&original.gpu)?
-        } else {
-            let backends = info.backend.into();
-            let instance = wgpu::InstanceDescriptor { backends, ..adapter::instance_descriptor() };
-            let mut adapters = adapter::installed(&wgpu::Instance::new(instance)).into_iter();
-            let same =
-                adapters.find(|it| it.get_info() == *info).ok_or_else(adapter::none_found)?;
-            Gpu::open_with(&same, device.features() & Gpu::USEFUL_FEATURES, device.limits())?
-        };
-        Ok(Self { setup: GpuSetup { gpu, ..original.with_fixed_kernel(original.shape) } })
-    }
+/// Compiles `variant` and tests it. Returns it, or the same without shuffles if they fail.
+pub fn compile(spare: &GpuSetup, variant: StepVariant) -> Result<StepVariant> {
+    let shader = Shader::Step(variant);
+    let (device, bindings) = (&spare.gpu.device, shader.storage_buffers());
+    driver_work::precompile(device, || shader.source(), bindings).map_err(Error::Gpu)?;
+    trial::working(spare, variant)
+}
 
-    pub fn is_lost(&self) -> bool {
-        self.setup.gpu.check().is_err()
-    }
-
-    /// Compiles `variant` and tests it. Returns it, or the same without shuffles if they fail.
-    pub fn compile(&self, variant: StepVariant) -> Result<StepVariant> {
-        let shader = Shader::Step(variant);
-        let (device, bindings) = (&self.setup.gpu.device, shader.storage_buffers());
-        driver_work::precompile(device, || shader.source(), bindings).map_err(Error::Gpu)?;
-        trial::working(&self.setup, variant)
-    }
-
-    /// How long it takes to compile and test `variant` a second time, when the driver's caches have
-    /// it. The board's own device will take about as long.
-    pub fn time_to_recompile(&self, variant: StepVariant) -> Result<Duration> {
-        self.compile(variant)?;
-        let setup = GpuSetup { gpu: with_no_kernels(&self.setup.gpu)?, ..self.setup.clone() };
-        let started = Instant::now();
-        trial::working(&setup, variant)?;
-        self.setup.gpu.check().map(|()| started.elapsed())
-    }
+/// How long it takes to compile and test `variant` a second time, when the driver's caches have
+/// it. The board's own device will take about as long.
+pub fn time_to_recompile(spare: &GpuSetup, variant: StepVariant) -> Result<Duration> {
+    compile(spare, variant)?;
+    let setup = GpuSetup { gpu: with_no_kernels(&spare.gpu)?, ..spare.clone() };
+    let started = Instant::now();
+    trial::working(&setup, variant)?;
+    spare.gpu.check().map(|()| started.elapsed())
 }
 
 fn with_no_kernels(gpu: &Gpu) -> Result<Arc<Gpu>> {
