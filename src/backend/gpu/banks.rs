@@ -108,13 +108,13 @@ impl Banks {
         ((slot / self.tiles_per_bank) as usize, 1 + slot % self.tiles_per_bank)
     }
 
-    /// Cuts `items`, which must be sorted by slot, into a range of indices for each bank.
-    pub fn split<T>(&self, items: &[T], slot: impl Fn(&T) -> Slot) -> Vec<(&Bank, Range<u32>)> {
+    /// Cuts `items`, which must be sorted by slot, into ranges of indices, each with its bank's index.
+    pub fn split<T>(&self, items: &[T], slot: impl Fn(&T) -> Slot) -> Vec<(usize, Range<u32>)> {
         let bank = |item: &T| self.locate(slot(item)).0;
         let mut end = 0;
         let parts = items.chunk_by(|a, b| bank(a) == bank(b)).map(|part| {
             end += part.len() as u32;
-            (&self.banks[bank(&part[0])], end - part.len() as u32..end)
+            (bank(&part[0]), end - part.len() as u32..end)
         });
         parts.collect()
     }

@@ -58,7 +58,7 @@ use crate::geometry::Blocks;
 use crate::geometry::tile::{HALO, Row, TileRows};
 use crate::platform::clock::{Duration, Instant};
 use crate::{Edge, Error, Result, Rule};
-use banks::{Banks, CELL_BYTES};
+use banks::{Bank, Banks, Buffers, CELL_BYTES};
 pub use device::Gpu;
 use high_states::HighStates;
 use job_lists::JobLists;
@@ -117,7 +117,8 @@ impl GpuBackend {
     /// Groups `tiles` by the buffer that holds their current cells, with their slots in that bank.
     fn buffers_holding(&self, tiles: &[Placed]) -> Vec<(&wgpu::Buffer, Vec<Placed>)> {
         let parts = self.banks.split(tiles, |tile| tile.slot).into_iter().map(|(bank, range)| {
-            (&bank.current.cells, range.map(|index| self.in_bank(tiles[index as usize])).collect())
+            let in_bank = range.map(|index| self.in_bank(tiles[index as usize]));
+            (&self.banks.banks[bank].current.cells, in_bank.collect())
         });
         parts.collect()
     }
@@ -284,7 +285,8 @@ impl Backend for GpuBackend {
             let list = stream.upload("scanned", &in_bank)?;
             let bytes = (in_bank.len() * size_of::<Activity>()) as u64;
             let activities = self.setup.gpu.buffer("activities", bytes, STORAGE)?;
-            let buffers = [&list, &bank.current.cells, &bank.other.cells, &activities];
+            let Bank { current, other, .. } = &self.banks.banks[bank];
+            let buffers = [&list, &current.cells, &other.cells, &activities];
             let bound = stream.bind(Shader::ActivityScan, &buffers);
             stream.dispatch(&bound, 0..in_bank.len() as u32, TILE_ACCESS, |first| first)?;
             results.push(activities);
@@ -313,8 +315,8 @@ impl Backend for GpuBackend {
         let mut stream = self.stream();
         let (edits, rows) = (stream.upload("edits", &edits)?, stream.upload("given rows", &rows)?);
         for (bank, range) in self.banks.split(patches, |patch| patch.tile.slot) {
-            let bound = stream
-                .bind(Shader::Paint, &[&edits, &rows, &bank.current.cells, &bank.current.sides]);
+            let Buffers { cells, sides } = &self.banks.banks[bank].current;
+            let bound = stream.bind(Shader::Paint, &[&edits, &rows, cells, sides]);
             stream.dispatch(&bound, range, work, painting)?;
         }
         stream.flush()

@@ -21,7 +21,7 @@ impl GpuBackend {
         let mut stream = self.stream();
         let list = stream.upload("crossings", &Vec::from_iter((0..).zip(planes).map(crossing)))?;
         for (bank, range) in self.banks.split(planes, |plane| plane.slot) {
-            copy(&mut stream, &list, range, &bank.current, &packed)?;
+            copy(&mut stream, &list, range, &self.banks.banks[bank].current, &packed)?;
         }
         let sources = [&packed.cells, &packed.sides].map(|buffer| (buffer, 0..buffer.size()));
         let reading = stream.start_reading(&sources)?;
@@ -40,7 +40,7 @@ impl GpuBackend {
             (stream.upload("cells", raw.cells())?, stream.upload("sides", raw.sides())?);
         let packed = Buffers { cells, sides };
         for (bank, range) in self.banks.split(places, |(_, plane)| plane.slot) {
-            copy(&mut stream, &list, range, &packed, &bank.current)?;
+            copy(&mut stream, &list, range, &packed, &self.banks.banks[bank].current)?;
         }
         stream.flush()
     }

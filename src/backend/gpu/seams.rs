@@ -67,19 +67,12 @@ pub fn upload_in_groups(
             end += 1;
         }
 
-        let mut crossings = Vec::new();
-        let mut imports: Vec<(usize, Range<u32>)> = Vec::new();
         let planes =
             |(slot, ghost)| (0..banks.planes).map(move |plane| (slot + plane, ghost + plane));
-        for (slot, ghost) in ghosts.into_iter().flat_map(planes) {
-            let (source_bank, source) = banks.locate(slot);
-            let index = crossings.len() as u32;
-            crossings.push(Crossing { source, ghost });
-            match imports.last_mut() {
-                Some((last_bank, range)) if *last_bank == source_bank => range.end += 1,
-                _ => imports.push((source_bank, index..index + 1)),
-            }
-        }
+        let ghosts: Vec<(Slot, Slot)> = ghosts.into_iter().flat_map(planes).collect();
+        let imports = banks.split(&ghosts, |&(slot, _)| slot);
+        let crossing = |(slot, ghost)| Crossing { source: banks.locate(slot).1, ghost };
+        let crossings = Vec::from_iter(ghosts.into_iter().map(crossing));
         let (jobs, crossings) =
             (stream.upload("jobs", &jobs[start..end])?, stream.upload("crossings", &crossings)?);
         groups.push(UploadedGroup { bank, count: (end - start) as u32, jobs, crossings, imports });

@@ -197,10 +197,7 @@ fn indices<T>(list: &wgpu::Buffer) -> Range<u32> {
 impl TileList {
     fn upload(mut tiles: Vec<RegionTile>, banks: &Banks, stream: &mut Stream) -> Result<Self> {
         tiles.sort_unstable_by_key(|it| it.tile.slot);
-        let bank_of =
-            |range: Range<u32>| (banks.locate(tiles[range.start as usize].tile.slot).0, range);
         let parts = banks.split(&tiles, |it| it.tile.slot);
-        let parts = parts.into_iter().map(|(_, range)| bank_of(range)).collect();
         tiles.iter_mut().for_each(|it| it.tile.slot = banks.locate(it.tile.slot).1);
         Ok(Self { tiles: stream.upload("region tiles", &tiles)?, banks: parts })
     }
