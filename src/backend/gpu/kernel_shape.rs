@@ -3,6 +3,8 @@
 
 use std::fmt;
 
+use itertools::iproduct;
+
 use super::Gpu;
 use super::adapter::{self, INTEL, NVIDIA};
 use crate::geometry::tile::{HALO, TILE};
@@ -31,16 +33,13 @@ pub struct KernelShape {
 impl KernelShape {
     /// Every shape that steps whole tiles.
     pub fn all() -> impl Iterator<Item = Self> {
-        let both_ways = |rows| [false, true].map(|shuffles| (rows, shuffles));
-        let both_spellings = |(rows, shuffles)| {
-            Instructions::ALL.map(|instructions| Self {
-                rows,
-                shuffles,
-                instructions,
-                quarters: false,
-            })
-        };
-        [1, 2, 4, 8, 16, 32].into_iter().flat_map(both_ways).flat_map(both_spellings)
+        let choices = iproduct!([1, 2, 4, 8, 16, 32], [false, true], Instructions::ALL);
+        choices.map(|(rows, shuffles, instructions)| Self {
+            rows,
+            shuffles,
+            instructions,
+            quarters: false,
+        })
     }
 
     /// Every shape that steps whole tiles, and that `device` can run.

@@ -326,7 +326,7 @@ impl Engine {
     /// is left of the memory limit, but enough for any ordinary pattern.
     pub(crate) fn max_bytes_for_cell_lists(&self) -> u64 {
         const MIN_BYTES: u64 = 64 << 20;
-        let spills = self.split.as_ref().is_some_and(|split| split.spills_to_disk());
+        let spills = self.split.as_ref().is_some_and(|split| split.spill_folder.is_some());
         if spills { u64::MAX } else { self.spare_memory().max(MIN_BYTES) }
     }
 

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use itertools::Itertools;
+
 use crate::universe::shards::{self, ShardedUniverse, Team, ThreadTeam};
 use crate::universe::spill::SpilledUniverse;
 use crate::universe::tiles::{Device, Grid};
@@ -16,7 +18,7 @@ pub struct BoardSplit {
     /// The workers' relative speeds, which are measured when the first board is made.
     relative_speeds: OnceLock<Vec<u32>>,
     /// If this is set, shards are kept on disk and take turns in memory, and `team` is not used.
-    spill_folder: Option<PathBuf>,
+    pub spill_folder: Option<PathBuf>,
 }
 
 impl BoardSplit {
@@ -51,10 +53,6 @@ impl BoardSplit {
             .saturating_mul((self.team.size() / self.devices.len()) as u64)
     }
 
-    pub fn spills_to_disk(&self) -> bool {
-        self.spill_folder.is_some()
-    }
-
     pub fn new_universe(&self, size: Size, edge: Edge, rule: Rule) -> Result<Box<dyn Universe>> {
         let Some(folder) = &self.spill_folder else {
             if self.relative_speeds.get().is_none() {
@@ -81,9 +79,6 @@ impl BoardSplit {
     }
 
     pub fn distinct_devices(&self) -> impl Iterator<Item = &Device> {
-        let is_first = |&(index, device): &(usize, &Device)| {
-            !self.devices[..index].iter().any(|it| it.is(device))
-        };
-        self.devices.iter().enumerate().filter(is_first).map(|(_, device)| device)
+        self.devices.iter().unique_by(|device| Arc::as_ptr(&device.budget))
     }
 }
