@@ -104,16 +104,13 @@ impl Universe for TileUniverse {
         Step { first_generation, max_generations, may_compile_kernel, .. }: Step,
     ) -> Result<Progress> {
         let length = max_generations.min(self.tiles.max_pass_length()) as u32;
-        let mut passes = self
-            .schedule
-            .prepare(&mut self.tiles, length)?
-            .min(max_generations / u64::from(length));
+        let mut passes = self.schedule.prepare(&mut self.tiles, length, max_generations)?;
         let mut scan = None;
         let first_pass = Passes { pass_count: 1, generations_per_pass: length, first_generation };
         if let Some(outdated) = self.schedule.take_early_pass(first_pass) {
             self.tiles.backend.complete_early_pass(first_pass, outdated)?;
             passes = 1;
-        } else if self.schedule.is_any_awake() {
+        } else if !self.schedule.awake.is_empty() {
             if !may_compile_kernel && self.tiles.backend.needs_kernel() {
                 return Ok(Progress { needs_kernel_compiled: true, ..Progress::default() });
             }
@@ -141,7 +138,7 @@ impl Universe for TileUniverse {
 
     fn compile_kernels(&mut self) -> Result<()> {
         let length = self.tiles.max_pass_length() as u32;
-        self.schedule.prepare(&mut self.tiles, length)?;
+        self.schedule.prepare(&mut self.tiles, length, u64::MAX)?;
         self.tiles.backend.compile_kernels()
     }
 

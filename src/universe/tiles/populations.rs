@@ -48,14 +48,9 @@ impl PopulationCounter {
             *self = Self { pass_length: length, ..Self::default() };
             schedule.wake_all_life();
         }
-        let mut passes = schedule
-            .prepare(tiles, length)?
-            .min(step.max_generations / u64::from(length))
-            .min(MAX_PASSES);
-        let (awake, mut counted) = (
-            Vec::from_iter(schedule.awake_slots().iter().map(|&slot| tiles.key(slot))),
-            Vec::new(),
-        );
+        let mut passes = schedule.prepare(tiles, length, step.max_generations)?.min(MAX_PASSES);
+        let awake = Vec::from_iter(schedule.awake.iter().map(|&slot| tiles.key(slot)));
+        let mut counted = Vec::new();
         if !awake.is_empty() {
             passes = passes.min(tiles.backend.passes_per_batch().into());
             counted = tiles.backend.step_and_count(Passes {

@@ -36,8 +36,8 @@ pub struct Schedule {
     /// The parts of tiles that have been edited since the plan was made.
     edits: Vec<(Slot, Extent)>,
     /// The awake tiles' slots, sorted. Only these tiles and edited ones can differ between the
-    /// backend's two buffers.
-    awake: Vec<Slot>,
+    /// backend's two buffers. The backend's jobs are in the same order.
+    pub awake: Vec<Slot>,
     /// The cells that each generation really computes, apart from a shard's rim.
     pub awake_cells: u64,
     /// Scratch flags by slot for `within_reach`, kept so that a plan need not visit sleeping tiles.
@@ -114,15 +114,6 @@ impl Schedule {
         self.early_pass.take().filter(|(early, _)| *early == pass).map(|(_, outdated)| outdated)
     }
 
-    /// The awake tiles, in the order of the backend's jobs.
-    pub fn awake_slots(&self) -> &[Slot] {
-        &self.awake
-    }
-
-    pub fn is_any_awake(&self) -> bool {
-        !self.awake.is_empty()
-    }
-
     /// Whether the present plan found nothing that changes.
     pub fn is_all_asleep(&self) -> bool {
         self.awake.is_empty() && self.generations_left > 0
@@ -134,8 +125,8 @@ impl Schedule {
     }
 
     /// Makes a new plan if one is needed. Returns how many passes of `length` generations may run
-    /// next.
-    pub fn prepare(&mut self, tiles: &mut Tiles, length: u32) -> Result<u64> {
+    /// next, within `max_generations`.
+    pub fn prepare(&mut self, tiles: &mut Tiles, length: u32, max_generations: u64) -> Result<u64> {
         if !self.holds(tiles, length) {
             self.generations_left = 0;
             self.plan(tiles, self.start_scan(tiles)?, length)?;
@@ -143,7 +134,8 @@ impl Schedule {
         // Stop short of the plan's last few passes, so that the next scan can start before them.
         let (length, lookahead) = (u64::from(length), lookahead(tiles));
         let passes = self.generations_left / length;
-        Ok(if passes > lookahead / length { passes - lookahead / length } else { passes })
+        let passes = if passes > lookahead / length { passes - lookahead / length } else { passes };
+        Ok(passes.min(max_generations / length))
     }
 
     /// Starts the next plan's scan, if these passes are the last of this plan and are as long as

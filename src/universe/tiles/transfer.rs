@@ -41,9 +41,8 @@ impl TileUniverse {
     /// Allocates the tiles for a round of up to `max_generations`, and returns the round's length.
     pub fn prepare(&mut self, max_generations: u64) -> Result<u64> {
         let length = max_generations.min(self.tiles.max_pass_length());
-        let mut passes =
-            self.schedule.prepare(&mut self.tiles, length as u32)?.min(max_generations / length);
-        if self.schedule.is_any_awake() {
+        let mut passes = self.schedule.prepare(&mut self.tiles, length as u32, max_generations)?;
+        if !self.schedule.awake.is_empty() {
             let batch = self.tiles.backend.passes_per_batch();
             passes = passes.min(batch.saturating_mul(BATCHES_PER_ROUND).into());
         }
