@@ -6,9 +6,7 @@ use crate::universe::tiles::{Grid, Key};
 /// For each shard, the number of its worker and the area that it owns. On a board of very few tiles,
 /// some workers get no shard.
 pub fn split(grid: Grid, speeds: &[u32]) -> Vec<(usize, Rect)> {
-    let mut shards = Vec::new();
-    bisect(grid, [0, 0], grid.dimensions(), 0, speeds, &mut shards);
-    shards
+    bisect(grid, [0, 0], grid.dimensions(), 0, speeds)
 }
 
 /// Divides a rectangle of tiles among the workers that have these `speeds`, by cutting it in two
@@ -20,13 +18,12 @@ fn bisect(
     sides: [u32; 2],
     first_worker: usize,
     speeds: &[u32],
-    shards: &mut Vec<(usize, Rect)>,
-) {
+) -> Vec<(usize, Rect)> {
     let axis = usize::from(sides[1] >= sides[0]);
     if speeds.len() == 1 || sides[axis] == 1 {
         let first = Key { column: corner[0], row: corner[1] };
         let last = Key { column: first.column + sides[0] - 1, row: first.row + sides[1] - 1 };
-        return shards.push((first_worker, grid.rect_of(first, last)));
+        return vec![(first_worker, grid.rect_of(first, last))];
     }
     let (near, far) = speeds.split_at(speeds.len() / 2);
     let total = |speeds: &[u32]| speeds.iter().map(|&speed| f64::from(speed)).sum::<f64>();
@@ -36,8 +33,8 @@ fn bisect(
     near_sides[axis] = cut;
     far_sides[axis] -= cut;
     far_corner[axis] += cut;
-    bisect(grid, corner, near_sides, first_worker, near, shards);
-    bisect(grid, far_corner, far_sides, first_worker + near.len(), far, shards);
+    let far_shards = bisect(grid, far_corner, far_sides, first_worker + near.len(), far);
+    [bisect(grid, corner, near_sides, first_worker, near), far_shards].concat()
 }
 
 #[cfg(test)]
