@@ -46,9 +46,14 @@ impl Tree {
         if is_too_large_to_hash(population, occupied_tiles, rule) {
             return Err(Error::TooManyToHash { population });
         }
-        let mut tasks = Vec::new();
-        split_into_tasks(&self.store, filter, &measurements, self.root, self.footprint, &mut tasks);
-        let (store, measurements) = (&self.store, &*measurements);
+        let (store, measurements, mut tasks) = (&self.store, &*measurements, Vec::new());
+        self.walk(self.root, self.footprint, self.footprint.rect(), &mut |node, footprint| {
+            let cells = measurements.population(store, filter, node, footprint.level);
+            if (1..=MAX_CELLS_PER_TASK).contains(&cells) {
+                tasks.push((node, footprint));
+            }
+            cells > MAX_CELLS_PER_TASK
+        });
         let hash = |(node, footprint)| {
             if population > MAX_CELLS_WITHOUT_CTRL_C_CHECK {
                 Control::from(&**CTRL_C_PRESSED).check()?;
@@ -61,24 +66,6 @@ impl Tree {
             [only] => hash(only),
             _ => tasks.into_par_iter().map(hash).try_reduce(|| 0, |one, other| Ok(one ^ other)),
         }
-    }
-}
-
-/// Divides the tree into `tasks` for threads, each of at most `MAX_CELLS_PER_TASK` live cells.
-fn split_into_tasks(
-    store: &NodeStore,
-    filter: CellFilter,
-    measures: &MeasurementCache,
-    node: NodeId,
-    footprint: NodeFootprint,
-    tasks: &mut Vec<(NodeId, NodeFootprint)>,
-) {
-    match measures.population(store, filter, node, footprint.level) {
-        0 => {}
-        1..=MAX_CELLS_PER_TASK => tasks.push((node, footprint)),
-        _ => (0..4).zip(store.quarters(node)).for_each(|(index, quarter)| {
-            split_into_tasks(store, filter, measures, quarter, footprint.quarter(index), tasks);
-        }),
     }
 }
 

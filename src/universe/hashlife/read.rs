@@ -90,7 +90,7 @@ impl Tree {
 
     /// Calls `visit` on `node`, unless it is empty or does not touch `area`. If `visit` returns true,
     /// the node's quarters are then walked in the same way.
-    fn walk(
+    pub fn walk(
         &self,
         node: NodeId,
         footprint: NodeFootprint,
