@@ -87,15 +87,7 @@ impl RunningSums {
                 .collect()
         };
         let (sources, targets) = (within(&region.sources, area), within(&region.targets, stepped));
-        let bitmap = self.live_cell_bitmap(
-            &Region {
-                width: area.width as u32,
-                height: area.height as u32,
-                sources,
-                targets: Vec::new(),
-            },
-            tiles,
-        );
+        let bitmap = self.live_cell_bitmap(&sources, area.moved(-area.x, -area.y), tiles);
         let stepped = stepped.moved(-area.x, -area.y);
         // 16-bit counts are used if they are large enough, since twice as many fit in a vector.
         if (2 * self.rule.range + 1).pow(2) <= u16::MAX.into() {
@@ -105,14 +97,14 @@ impl RunningSums {
         }
     }
 
-    fn live_cell_bitmap(&self, region: &Region, tiles: &Slab<Tile>) -> Bitmap {
+    /// Draws the part of `sources` that lies in `area`, whose corner is the origin.
+    fn live_cell_bitmap(&self, sources: &[Placed], area: Rect, tiles: &Slab<Tile>) -> Bitmap {
         let words_per_row =
-            (LEFT_MARGIN_CELLS + region.width as usize + CELLS_PER_PADDED_ROW).div_ceil(64);
+            (LEFT_MARGIN_CELLS + area.width as usize + CELLS_PER_PADDED_ROW).div_ceil(64);
         let mut bitmap =
-            Bitmap { words: vec![0; words_per_row * region.height as usize], words_per_row };
+            Bitmap { words: vec![0; words_per_row * area.height as usize], words_per_row };
         let mut rows = [ReadingOrderRow::default(); _];
-        let area = Rect::new(0, 0, region.width.into(), region.height.into());
-        for source in region.sources.iter().filter(|it| !tiles[it.slot].activity.live.is_empty()) {
+        for source in sources.iter().filter(|it| !tiles[it.slot].activity.live.is_empty()) {
             let cells = &tiles[source.slot].cells;
             let alive = (self.planes > 1).then(|| {
                 let ages = (1..self.planes).map(|plane| &tiles[source.in_plane(plane).slot]);
