@@ -11,9 +11,12 @@ pub mod copies;
 
 use super::{Edit, ParallelWriter, Parts, Progress, Shading, Step, Tally, Universe};
 use crate::geometry::Blocks;
+use crate::geometry::bitmap::Bitmap;
+use crate::geometry::key::Seed;
 use crate::geometry::tile::{HALO, TILE};
 use crate::pattern::Quadtree;
 use crate::platform::clock::{Duration, Instant};
+use crate::platform::control::Control;
 use crate::{Edge, Error, Rect, Result, Rule, Size, invalid};
 
 /// Rounds get longer until they take this long, or eight times as long as filling the rim.
@@ -149,6 +152,24 @@ impl Universe for FoldedUniverse {
 
     fn edit(&mut self, edit: Edit) -> Result<()> {
         self.inner.edit(edit)
+    }
+
+    fn fill_soup(
+        &mut self,
+        area: Rect,
+        seed: Seed,
+        threshold: u32,
+        control: Control,
+    ) -> Result<()> {
+        self.inner.fill_soup(area, seed, threshold, control)
+    }
+
+    fn draw_bitmaps(&self, part: Rect, area: Rect, planes: &mut [u8]) -> Result<()> {
+        self.inner.draw_bitmaps(part, area, planes)
+    }
+
+    fn paint_bitmap(&mut self, bitmap: Bitmap<&[u8]>) -> Result<()> {
+        self.inner.paint_bitmap(bitmap)
     }
 
     fn add_tree(&mut self, tree: &Quadtree) -> Result<()> {
