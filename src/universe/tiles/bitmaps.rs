@@ -68,6 +68,6 @@ impl TileUniverse {
                 counts.add_bitmap(Bitmap { area: piece, bytes }, plane);
             }
         }
-        Ok(counts)
+        Ok(counts.in_units_of_blocks())
     }
 }
