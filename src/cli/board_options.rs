@@ -4,6 +4,7 @@ use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::engine_options::EngineOptions;
 use super::usage_error;
@@ -33,7 +34,7 @@ pub struct BoardOptions {
     rule: Option<String>,
 
     /// Where to look for .rule files, after the pattern's own folder and before GPULIFE_RULES
-    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath, value_parser = existing_folder())]
     rules: Vec<PathBuf>,
 
     /// Fill the board at random, with a density from 0 to 1
@@ -48,12 +49,14 @@ pub struct BoardOptions {
     pub engine: EngineOptions,
 }
 
+/// Parses the path of a folder, which must exist.
+pub fn existing_folder() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new()
+        .try_map(|path| if path.is_dir() { Ok(path) } else { Err("there is no such folder") })
+}
+
 impl BoardOptions {
     pub fn setup(&self) -> Result<Setup> {
-        if let Some(folder) = self.rules.iter().find(|folder| !folder.is_dir()) {
-            let folder = folder.display();
-            return Err(usage_error(format!("--rules {folder}: there is no such folder")));
-        }
         let setup = Setup {
             pattern: self.pattern.clone(),
             soup: self.soup.map(|density| Soup { density, seed: self.seed }),

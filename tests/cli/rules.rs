@@ -37,7 +37,9 @@ fn a_rule_file_is_looked_for_beside_the_pattern_and_then_in_the_rule_folders() {
         assert_eq!(folder.json(&format!("run block -g 1 --rule {rule}"))["bounding_box"]["x"], -1);
     }
     assert_says(&folder.run("run block -g 1 --rule Drift").code(2), "no Drift.rule");
-    assert_says(&folder.run("run block -g 1 --rules nowhere").code(2), "no such folder");
+    for command in ["run block -g 1", "convert block --to mc -o out"] {
+        assert_says(&folder.run(&format!("{command} --rules nowhere")).code(2), "no such folder");
+    }
     folder.write("own/Drift.rule", &DRIFT.replace("a,b,c,b", "a,b,c,7"));
     assert_says(&run().code(1), "line 9: there is no state 7");
 }

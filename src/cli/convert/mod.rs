@@ -36,7 +36,7 @@ pub struct ConvertOptions {
     #[arg(long)]
     force: bool,
     /// Where to look for .rule files, after a pattern's own folder and before GPULIFE_RULES
-    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", value_hint = clap::ValueHint::DirPath, value_parser = super::board_options::existing_folder())]
     rules: Vec<PathBuf>,
 }
 
