@@ -123,6 +123,7 @@ fn what_cannot_be_done_is_refused_at_once() {
         ("--gliders 3 --all", 2, "cannot all be listed"),
         ("--gliders 1 --count 9", 2, "from 1 with a target"),
         ("--gliders 2 --all --rule Seeds", 2, "does not fly"),
+        ("--gliders 2 --all --rule B3/S23:T20,20", 2, "no bounded board"),
         ("--gliders 2 --all --find diehard", 1, "no object to look for"),
         ("--gliders 2 --all --find no-such-thing", 1, "--find no-such-thing"),
         ("--gliders 2 --all -o found.gif", 2, ".rle or .png"),

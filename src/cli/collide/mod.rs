@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use super::checkpoint_file::CheckpointFile;
-use super::search::{DeviceOptions, SearchJob};
+use super::search::{DeviceOptions, SearchJob, parse_rule_without_board};
 use super::{console, interrupt, sheet_file, usage_error};
 use crate::cli::board_options::parse_positive_count;
 use crate::pattern::{ReadOptions, Source, named};
@@ -49,7 +49,7 @@ pub struct CollideOptions {
     #[arg(short, long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
     output: Option<PathBuf>,
     /// An isotropic two-state rule that has Life's glider [default: the first target's, else B3/S23]
-    #[arg(long)]
+    #[arg(long, value_parser = parse_rule_without_board)]
     rule: Option<Rule>,
     /// Keep the results in this file, and carry on from it if it exists
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]

@@ -16,10 +16,11 @@ use anyhow::{Context, Result, bail};
 use super::checkpoint_file::CheckpointFile;
 use super::object_table::ObjectListFormat;
 use super::{console, interrupt, sheet_file, usage_error};
+use crate::pattern::rule_line::{RuleLine, Surface};
 use crate::platform::numbers;
 use crate::search::SoupSource;
 use crate::search::checkpoint::SearchCheckpoint;
-use crate::{Rule, Search, Symmetry};
+use crate::{Rule, Search, Size, Symmetry};
 pub use devices::DeviceOptions;
 pub use job::SearchJob;
 pub use report::Performance;
@@ -46,7 +47,7 @@ pub struct SearchOptions {
     #[arg(long, value_name = "S")]
     symmetry: Option<Symmetry>,
     /// Any isotropic two-state rule [default: the first soup's with --from, else B3/S23]
-    #[arg(long)]
+    #[arg(long, value_parser = parse_rule_without_board)]
     rule: Option<Rule>,
     /// Keep the results in this file, and carry on from it if it exists
     #[arg(long, value_name = "FILE", value_hint = clap::ValueHint::FilePath)]
@@ -58,6 +59,15 @@ pub struct SearchOptions {
     output_format: ObjectListFormat,
     #[command(flatten)]
     devices: DeviceOptions,
+}
+
+/// Parses a rule, whose suffix may name no board but the unbounded one.
+pub fn parse_rule_without_board(text: &str) -> Result<Rule> {
+    let RuleLine { rule, grid } = text.parse()?;
+    if matches!(grid, Some(Surface::Bounded(size, _)) if size != Size::OPEN) {
+        bail!("a search has no bounded board, so leave out the colon and what follows it");
+    }
+    Ok(rule)
 }
 
 pub fn run(options: &SearchOptions) -> Result<()> {
