@@ -143,11 +143,6 @@ impl Board {
         self.universe.count_in_blocks(blocks, self.held_rect())
     }
 
-    /// The board's tiles, if it is on one tile engine and has plain edges.
-    pub(crate) fn as_tiles(&self) -> Option<&crate::universe::tiles::TileUniverse> {
-        crate::universe::downcast(&*self.universe)
-    }
-
     /// Each block's count or density, for the window to draw. A block's side is a power of two.
     pub(crate) fn block_densities(&self, blocks: Blocks) -> Result<Shading> {
         self.universe.block_densities(blocks, self.held_rect())

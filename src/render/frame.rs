@@ -2,8 +2,8 @@
 
 use super::contrast::{self, Contrast};
 use super::flight::Viewpoint;
+use super::hexagons;
 use super::view::Camera;
-use super::{hexagons, tile_counts};
 use crate::geometry::Blocks;
 use crate::geometry::tile::plane_mask_of_state;
 use crate::{Board, Rect, Result};
@@ -183,7 +183,7 @@ impl Frame {
     /// counts for each further bit plane of the cells' states follow, laid out in the same way.
     pub fn count_cells(self, board: &Board) -> Result<Vec<u32>> {
         let blocks = Blocks::new(self.area, self.cells_per_pixel, board.rule().planes());
-        tile_counts::count_in_blocks(board, blocks)
+        board.count_in_blocks(blocks)
     }
 
     /// The first part of the result of `count_cells`, which has the number of live cells in each block.

@@ -28,7 +28,6 @@ mod style;
 mod theme;
 #[cfg(any(test, feature = "workbench"))]
 pub mod thumbnail;
-mod tile_counts;
 pub mod view;
 
 pub use image::Image;

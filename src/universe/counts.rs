@@ -36,15 +36,19 @@ impl BlockCounts {
     pub fn of(blocks: Blocks, parts: impl Iterator<Item = Result<Cells>>) -> Result<Self> {
         let mut counts = Self::new(blocks);
         for cells in parts {
-            let cells = cells?;
-            for plane in 0..counts.planes_to_add(cells.planes()) {
-                cells.plane_words(plane).enumerate().for_each(|(index, (x, y, word))| {
-                    threads::allow_frames_at(index);
-                    counts.add_word(x, y, word, plane)
-                });
-            }
+            counts.add_cells(&cells?);
         }
         Ok(counts.in_units_of_blocks())
+    }
+
+    /// Counts `cells`, which must all lie within the area.
+    pub fn add_cells(&mut self, cells: &Cells) {
+        for plane in 0..self.planes_to_add(cells.planes()) {
+            cells.plane_words(plane).enumerate().for_each(|(index, (x, y, word))| {
+                threads::allow_frames_at(index);
+                self.add_word(x, y, word, plane)
+            });
+        }
     }
 
     /// Turns numbers of cells into the counts that [`Blocks::count_of`] gives.
@@ -99,31 +103,34 @@ impl BlockCounts {
     /// Counts a bitmap of `plane`, which lies within the area. For each row of blocks, it first sums
     /// each column of cells in a byte, eight columns at a time.
     pub fn add_bitmap(&mut self, bitmap: Bitmap<&[u8]>, plane: usize) {
-        let (area, side, part) = (self.blocks.area, self.blocks.side as usize, bitmap.area);
+        let (area, side, part) = (self.blocks.area, self.blocks.side, bitmap.area);
         let (shift, first) = match side {
             1 => (plane.saturating_sub(1), 0),
             _ => (0, plane * self.blocks_per_plane),
         };
-        let (left, mut top) = ((part.x - area.x) as usize, part.y);
+        let (left, mut top) = ((part.x - area.x) as u64, part.y);
+        let [columns_in_first_block, columns_per_block] =
+            [side - left % side, side].map(|columns| columns.min(part.width) as usize);
         let mut sums = vec![0; part.width.div_ceil(8) as usize];
         while top < part.bottom() {
-            let row = (top - area.y) as usize / side;
-            let end_of_block = area.y + (row as i64 + 1) * side as i64;
+            let row = (top - area.y) / side as i64;
+            let end_of_block = area.y + (row + 1) * side as i64;
             let bottom = end_of_block.min(top + i64::from(u8::MAX)).min(part.bottom());
             sums.fill(0);
             (top..bottom).for_each(|y| bitmap::add_row_to_sums(bitmap.row(y), shift, &mut sums));
             let sums = &bytemuck::cast_slice(&sums)[..part.width as usize];
-            let counts = &mut self.values[first + row * self.columns + left / side..];
-            let (in_first_block, rest) = sums.split_at((side - left % side).min(sums.len()));
-            add_sums_of_groups(in_first_block, side, counts);
+            let counts =
+                &mut self.values[first + row as usize * self.columns + (left / side) as usize..];
+            let (in_first_block, rest) = sums.split_at(columns_in_first_block);
+            add_sums_of_groups(in_first_block, columns_per_block, counts);
             // With a side that it knows, the compiler sums many small blocks at once.
-            dispatch!(Level::new(), _ => match side {
+            dispatch!(Level::new(), _ => match columns_per_block {
                 1 => add_sums_of_groups(rest, 1, &mut counts[1..]),
                 2 => add_sums_of_groups(rest, 2, &mut counts[1..]),
                 3 => add_sums_of_groups(rest, 3, &mut counts[1..]),
                 4 => add_sums_of_groups(rest, 4, &mut counts[1..]),
                 8 => add_sums_of_groups(rest, 8, &mut counts[1..]),
-                _ => add_sums_of_groups(rest, side, &mut counts[1..]),
+                _ => add_sums_of_groups(rest, columns_per_block, &mut counts[1..]),
             });
             top = bottom;
         }

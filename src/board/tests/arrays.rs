@@ -1,6 +1,10 @@
 //! Single cells, arrays of states and bitmaps, against lists of cells.
 
-use crate::testing::{all_cells, gpu_engine, rule, size, soup};
+use proptest::prelude::*;
+
+use crate::geometry::Blocks;
+use crate::testing::{all_cells, gpu_engine, rule, seeded, size, soup};
+use crate::universe::counts::BlockCounts;
 use crate::{Board, Cells, Edge, Engine, Error, Rect, Rule, Size};
 
 fn places(area: Rect) -> impl Iterator<Item = (i64, i64)> {
@@ -161,5 +165,28 @@ fn bitmaps_at_any_offset_agree_with_lists_of_cells() {
             [&mut board, &mut expected].iter_mut().for_each(|board| board.step(2).unwrap());
             assert!(board.has_same_states(&expected).unwrap(), "{area:?}");
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    /// The far cell makes some groups of tiles sparse, and the largest blocks have scaled counts.
+    #[test]
+    fn the_counts_in_blocks_are_those_of_the_listed_cells(
+        (x, y, width, height) in (-300..200i64, -200..100i64, 1..600u64, 1..400u64),
+        side in prop_oneof![Just(1), 2..20u64, 20..700u64, Just(1 << 17), Just(1 << 40)],
+        name in prop_oneof![Just("Life"), Just("B/S012345678"), Just("345/2/6")],
+        density in prop_oneof![Just(1.0), 0.0..0.6],
+        has_far_cell in any::<bool>(),
+    ) {
+        let mut board = Board::new(&Engine::cpu(), Size::OPEN, Edge::Torus, rule(name)).unwrap();
+        board.fill_soup(Rect::new(-30, -7, 501, 290), density, 1).unwrap();
+        board.step(3).unwrap();
+        board.toggle(20_000, 50).unwrap();
+        let area = Rect::new(x, y, if has_far_cell { 21_000 } else { width }, height);
+        let blocks = Blocks::new(area, side, board.rule().planes());
+        let listed = board.universe.parts(blocks.area.intersection(Size::OPEN.rect()).unwrap());
+        prop_assert!(board.count_in_blocks(blocks).unwrap() == BlockCounts::of(blocks, listed).unwrap().values);
     }
 }

@@ -4,7 +4,6 @@
 use super::VisibleRegion;
 use crate::backend::gpu::{Gpu, render_pass};
 use crate::geometry::Blocks;
-use crate::render::tile_counts;
 use crate::universe::Shading;
 use crate::{Board, Rect, Result};
 
@@ -28,11 +27,7 @@ impl DensityMap {
         let max_texels = gpu.device.limits().max_texture_dimension_2d;
         let area = area_to_draw(board.rect(), region, margin, max_texels.into());
         let blocks = Blocks::new(area, 1 << region.level, board.rule().planes());
-        let shading = match board.engine().gpu_setup() {
-            Some(_) => board.block_densities(blocks)?,
-            None => Shading::Counts(tile_counts::count_in_blocks(board, blocks)?),
-        };
-        let texture = match shading {
+        let texture = match board.block_densities(blocks)? {
             Shading::Densities(texture) => texture,
             Shading::Counts(counts) => upload(gpu, blocks, counts)?,
         };

@@ -10,7 +10,8 @@ use crate::platform::threads;
 use crate::universe::counts::BlockCounts;
 use crate::{Rect, Result};
 
-/// An area is counted through bitmaps if it is at most this many times as large as its tiles.
+/// A group of tiles is counted through bitmaps if its bounding box is at most this many times as large
+/// as the tiles.
 const MAX_AREA_PER_TILE_AREA: u64 = 8;
 
 impl TileUniverse {
@@ -50,22 +51,24 @@ impl TileUniverse {
 
     /// Implements `Universe::count_in_blocks`.
     pub(super) fn count_tiles_in_blocks(&self, blocks: Blocks, board: Rect) -> Result<BlockCounts> {
-        let Some(on_board) = blocks.area.intersection(board) else {
-            return Ok(BlockCounts::new(blocks));
-        };
-        let tile_area = self.tiles.within(on_board).len() as u64 * u64::from(TILE * TILE);
-        if blocks.area.area() > MAX_AREA_PER_TILE_AREA * tile_area {
-            return BlockCounts::of(blocks, self.read_by_tiles(on_board));
-        }
         let mut counts = BlockCounts::new(blocks);
-        for piece in bitmap::pieces_of_whole_tiles(blocks.area) {
-            let Some(part) = piece.intersection(board) else { continue };
+        let Some(area) = blocks.area.intersection(board) else { return Ok(counts) };
+        for tiles in self.tile_groups(area) {
             threads::allow_frames();
-            let mut planes =
-                vec![0; bitmap::byte_count(piece) * counts.planes_to_add(self.tiles.planes)];
-            self.draw_tiles(part, piece, &mut planes)?;
-            for (plane, bytes) in planes.chunks(bitmap::byte_count(piece)).enumerate() {
-                counts.add_bitmap(Bitmap { area: piece, bytes }, plane);
+            let parts = tiles.iter().filter_map(|tile| tile.rect().intersection(area));
+            let bounds = parts.reduce(Rect::union).expect("a group's tiles touch the area");
+            if bounds.area() > MAX_AREA_PER_TILE_AREA * tiles.len() as u64 * u64::from(TILE * TILE)
+            {
+                counts.add_cells(&self.read_part(&tiles, area)?);
+                continue;
+            }
+            for piece in bitmap::pieces_of_whole_tiles(bounds) {
+                let mut planes =
+                    vec![0; bitmap::byte_count(piece) * counts.planes_to_add(self.tiles.planes)];
+                self.draw_tiles(piece, piece, &mut planes)?;
+                for (plane, bytes) in planes.chunks(bitmap::byte_count(piece)).enumerate() {
+                    counts.add_bitmap(Bitmap { area: piece, bytes }, plane);
+                }
             }
         }
         Ok(counts.in_units_of_blocks())

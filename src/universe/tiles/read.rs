@@ -45,7 +45,7 @@ impl TileUniverse {
 
     /// The tiles that touch `area`, in reading order, in groups of whole rows. Only a group of one
     /// row has more than `MAX_TILES_PER_TRANSFER`.
-    fn tile_groups(&self, area: Rect) -> Vec<Vec<Placed>> {
+    pub(super) fn tile_groups(&self, area: Rect) -> Vec<Vec<Placed>> {
         let tiles = self.in_reading_order(area);
         let mut groups: Vec<Vec<Placed>> = Vec::new();
         for row in tiles.chunk_by(|a, b| a.y == b.y) {
@@ -60,7 +60,7 @@ impl TileUniverse {
     }
 
     /// The cells of `tiles` that lie in `area`. The tiles all touch it, and are in reading order.
-    fn read_part(&self, tiles: &[Placed], area: Rect) -> Result<Cells> {
+    pub(super) fn read_part(&self, tiles: &[Placed], area: Rect) -> Result<Cells> {
         let mut parts = Vec::with_capacity(tiles.len());
         for tiles in tiles.chunks(MAX_TILES_PER_TRANSFER) {
             let contents = self.read_tiles(tiles)?;
@@ -72,7 +72,7 @@ impl TileUniverse {
 
     /// Reads all the planes of this board's tiles at the positions of `tiles`. Their slots are
     /// ignored, so they may come from another board. A missing tile reads as empty.
-    pub fn read_tiles(&self, tiles: &[Placed]) -> Result<Vec<TileRows>> {
+    pub(super) fn read_tiles(&self, tiles: &[Placed]) -> Result<Vec<TileRows>> {
         let slot =
             |tile: &Placed| self.tiles.slot(self.tiles.grid.key_at(tile.x.into(), tile.y.into()));
         let mut present: Vec<(Slot, usize)> =

@@ -65,7 +65,7 @@ impl TileUniverse {
         Ok(Progress { generations: generations.end - generations.start, ..total })
     }
 
-    pub fn in_reading_order(&self, area: Rect) -> Vec<Placed> {
+    pub(super) fn in_reading_order(&self, area: Rect) -> Vec<Placed> {
         let mut tiles = self.tiles.within(area);
         tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
         tiles
