@@ -46,7 +46,7 @@ fn a_kernel_that_is_compiled_wrongly_never_touches_a_board() {
         ("R9,C2,S100-170,B110-150", "x = w + steps.w;", "x = w;"),
         ("R9,C2,S100-170,B110-150", "lives[first + 3u]", "lives[first + 2u]"),
         ("R9,C2,S50-85,B55-75,NN", "entering = old.x;", "entering = old.y;"),
-        ("JvN29", "nodes.odd, branches.y", "nodes.odd, branches.x"),
+        ("JvN29", "bytes_of(digits.y)", "bytes_of(digits.x)"),
         (PAIRS, "key & 0xffu", "key & 0x1fu"),
     ] {
         assert_blames_the_driver(use_a_board(&with_faulty_driver(right, wrong), rule_name), wrong);
