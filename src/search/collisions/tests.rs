@@ -124,8 +124,11 @@ fn every_glider_can_have_come_from_far_away_without_touching_anything() {
 
 #[test]
 fn both_engines_make_the_same_collisions_and_find_the_same_ones() {
-    for (gliders, targets) in [(3, &[][..]), (4, &["block", "toad"])] {
-        let mut settings = CollisionSettings { seed: 7 << 40, ..settings(gliders, targets) };
+    // The last gliders have so little room that they take many draws, and several attempts.
+    for (gliders, targets, within) in [(3, &[][..], 96), (4, &["block", "toad"], 96), (6, &[], 12)]
+    {
+        let mut settings =
+            CollisionSettings { seed: 7 << 40, within, ..settings(gliders, targets) };
         settings.find(&cells_of("blinker")).unwrap();
         let [on_cpu, on_gpu] =
             [Engine::cpu(), gpu_engine()].map(|it| after(settings.clone(), &it, 100));

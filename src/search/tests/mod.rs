@@ -269,3 +269,17 @@ fn large_soups_give_the_census_of_each_on_both_engines() {
         );
     }
 }
+
+#[test]
+fn a_soups_later_populations_count_its_sleeping_chunks_and_detached_ships() {
+    let soups = new("populations", "C1", "Life", 0).soups;
+    let (mut runner, mut detached) = (soups.runner_factory(AbortFlag::default())(), 0);
+    for number in 0..8 {
+        let expected = board_of(&soups, number).record_populations(1500, 1, &NEVER_STOP).unwrap();
+        runner.soup_cells.start(&soups.get(number));
+        let populations = runner.soup_cells.later_populations(&mut runner.catalogue).take(1500);
+        assert_eq!(Vec::from_iter(populations.map(u128::from)), expected[1..]);
+        detached += runner.soup_cells.ships.len();
+    }
+    assert!(detached > 0);
+}
