@@ -96,7 +96,7 @@ pub static FORMATS: [FormatEntry; 9] = [
         writer: Some(Writer {
             format: Format::Npy,
             save: npy::save,
-            check: Some(npy::check),
+            check: Some(npy::check_can_save),
             can_resume: false,
         }),
     },
@@ -114,7 +114,7 @@ pub static FORMATS: [FormatEntry; 9] = [
         writer: Some(Writer {
             format: Format::Macrocell,
             save: macrocell::save,
-            check: Some(macrocell::check),
+            check: Some(macrocell::check_can_save),
             can_resume: true,
         }),
     },
@@ -137,7 +137,7 @@ pub static FORMATS: [FormatEntry; 9] = [
         writer: Some(Writer {
             format: Format::Plaintext,
             save: plaintext::save,
-            check: Some(plaintext::check),
+            check: Some(plaintext::check_can_save),
             can_resume: false,
         }),
     },
@@ -162,7 +162,7 @@ pub static FORMATS: [FormatEntry; 9] = [
         writer: Some(Writer {
             format: Format::Rle,
             save: rle::save,
-            check: Some(rle::check),
+            check: Some(rle::check_can_save),
             can_resume: true,
         }),
     },

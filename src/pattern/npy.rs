@@ -86,7 +86,7 @@ pub fn read_3d_array(mut input: impl Read) -> Result<impl Iterator<Item = Result
 
 /// Writes the states as `uint8`.
 pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
-    check(contents)?;
+    check_can_save(contents)?;
     if contents.size == Size::OPEN {
         notices::log_or_collect(
             "a .npy file keeps only the live part of the unbounded board, and opens as a torus of that size",
@@ -115,7 +115,7 @@ pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn check(contents: &BoardToSave) -> Result<()> {
+pub(super) fn check_can_save(contents: &BoardToSave) -> Result<()> {
     true_cells::check_edge(contents.size, contents.edge, contents.rule)?;
     let area = saved_area(contents);
     check_cell_count(area.width, area.height)

@@ -159,7 +159,7 @@ fn read_row_with_run_counts(
 
 /// Writes plaintext, which keeps the shape and the notes but not the position, rule or board.
 pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
-    check(contents)?;
+    check_can_save(contents)?;
     if contents.bounds.width >= GOLLY_MAX_LINE_LENGTH {
         log::warn!("Golly misreads a .cells file this wide");
     } else if contents.rule != Rule::default() || contents.size != Size::OPEN {
@@ -191,7 +191,9 @@ pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
     Ok(out.write_all(if next_x == bounds.x { b".\n" } else { b"\n" })?)
 }
 
-pub(super) fn check(contents @ &BoardToSave { bounds, rule, .. }: &BoardToSave) -> Result<()> {
+pub(super) fn check_can_save(
+    contents @ &BoardToSave { bounds, rule, .. }: &BoardToSave,
+) -> Result<()> {
     if rule.without_marks().states() > 2 {
         return Err(invalid!("a .cells file has only two states; use .rle"));
     }

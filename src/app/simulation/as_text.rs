@@ -54,7 +54,7 @@ fn paste_events(source: Source, text: Option<&str>) -> Result<Vec<Event>> {
         return Err(invalid!("the pattern has no live cells"));
     }
     let notices = header.warnings.iter().map(|&warning| Event::Notice(warning.to_owned()));
-    let scripted_text = text.filter(|_| Script::is_in(&header.notes)).map(str::to_owned);
+    let scripted_text = text.filter(|_| Script::occurs_in(&header.notes)).map(str::to_owned);
     Ok([Event::Parsed(cells.at_origin()?, header.rule, scripted_text)]
         .into_iter()
         .chain(notices)

@@ -73,10 +73,10 @@ pub struct GpuBatch {
 struct Part {
     groups: Range<usize>,
     rules: wgpu::Buffer,
-    cells: Place,
+    cells: CellStorage,
 }
 
-enum Place {
+enum CellStorage {
     Device(wgpu::Buffer),
     Host(Vec<u32>),
 }
@@ -132,10 +132,10 @@ impl GpuBatch {
             let (words, has_room) = (cells(own.clone())?, batch.bytes() + part_bytes <= max_bytes);
             let cells = match has_room.then(buffer) {
                 Some(Ok(buffer)) => {
-                    batch.write(&buffer, 0, &words).map(|()| Place::Device(buffer))?
+                    batch.write(&buffer, 0, &words).map(|()| CellStorage::Device(buffer))?
                 }
                 None | Some(Err(Error::OutOfMemory { .. })) if batch.staging.is_some() => {
-                    Place::Host(words)
+                    CellStorage::Host(words)
                 }
                 _ => return Err(Error::OutOfMemory { needed: 2 * part_bytes, limit: None }),
             };
@@ -154,7 +154,7 @@ impl GpuBatch {
     /// The memory that the batch's cells take on the device.
     pub fn bytes(&self) -> u64 {
         let resident =
-            self.parts.iter().filter(|part| matches!(part.cells, Place::Device(_))).count();
+            self.parts.iter().filter(|part| matches!(part.cells, CellStorage::Device(_))).count();
         (resident + 1 + usize::from(self.staging.is_some())) as u64 * self.spare.size()
     }
 
@@ -163,10 +163,10 @@ impl GpuBatch {
         for Part { groups, cells, .. } in &self.parts {
             let bytes = (4 * groups.len() * self.shape.words_per_group()) as u64;
             match cells {
-                Place::Device(buffer) => {
+                CellStorage::Device(buffer) => {
                     visit(groups.start, &self.stream.read(&[(buffer, 0..bytes)])?)
                 }
-                Place::Host(words) => visit(groups.start, words),
+                CellStorage::Host(words) => visit(groups.start, words),
             }
         }
         Ok(())
@@ -176,21 +176,21 @@ impl GpuBatch {
     pub fn read_group(&mut self, group: usize) -> Result<Vec<u32>> {
         let (part, range) = self.part_and_words_of(group);
         match &self.parts[part].cells {
-            Place::Device(buffer) => {
+            CellStorage::Device(buffer) => {
                 self.stream.read(&[(buffer, 4 * range.start as u64..4 * range.end as u64)])
             }
-            Place::Host(words) => Ok(words[range].to_vec()),
+            CellStorage::Host(words) => Ok(words[range].to_vec()),
         }
     }
 
     pub fn write_group(&mut self, group: usize, words: &[u32]) -> Result<()> {
         let (part, range) = self.part_and_words_of(group);
         match &mut self.parts[part].cells {
-            Place::Device(buffer) => {
+            CellStorage::Device(buffer) => {
                 let buffer = buffer.clone();
                 self.write(&buffer, range.start, words)?;
             }
-            Place::Host(all) => all[range].copy_from_slice(words),
+            CellStorage::Host(all) => all[range].copy_from_slice(words),
         }
         Ok(())
     }
@@ -211,10 +211,10 @@ impl GpuBatch {
         let (mut parts, mut counts) = (std::mem::take(&mut self.parts), Vec::new());
         for Part { groups, rules, cells } in &mut parts {
             match cells {
-                Place::Device(buffer) => {
+                CellStorage::Device(buffer) => {
                     counts.extend(self.step_part(buffer, rules, groups, step, is_counted)?)
                 }
-                Place::Host(words) => {
+                CellStorage::Host(words) => {
                     let mut staging =
                         self.staging.take().expect("a batch with parts on the host has one");
                     self.write(&staging, 0, words)?;

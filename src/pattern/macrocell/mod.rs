@@ -20,7 +20,7 @@ const MAX_NODES_PER_TILE: u64 = 1500;
 
 /// Fails if the file would have too many nodes. For a large board, it counts them by writing the
 /// file to nowhere. `save` does not call this, since it counts the nodes as it writes.
-pub(super) fn check(contents: &BoardToSave) -> Result<()> {
+pub(super) fn check_can_save(contents: &BoardToSave) -> Result<()> {
     // A rule that is not Life-like is written with leaves of 2 by 2 cells, so each 8 by 8 square
     // takes up to 21 nodes.
     let max_nodes = MAX_NODES_PER_TILE * if contents.rule.is_life_like() { 1 } else { 21 };

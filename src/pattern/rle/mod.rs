@@ -22,12 +22,12 @@ pub use write::write;
 /// The `#` lines that count even below the header: the rule, as in Golly, the notes and `#CXRLE`.
 const COMMENT_TAGS_READ_BELOW_HEADER: [&str; 6] = ["#r ", "#C", "#c", "#D", "#N", "#O"];
 
-pub(super) fn check(contents: &BoardToSave) -> Result<()> {
+pub(super) fn check_can_save(contents: &BoardToSave) -> Result<()> {
     contents.check_fits_in_memory_when_read(0)
 }
 
 pub(super) fn save(out: &mut Output, contents: &BoardToSave) -> Result<()> {
-    check(contents)?;
+    check_can_save(contents)?;
     contents.warn_of_differences_in_golly();
     // Golly keeps an RLE file's position and counts in 32 bits.
     if contents.bounds.area() > 0 && !Size::OPEN.rect().grown(1 << 29).contains(contents.bounds) {

@@ -83,14 +83,14 @@ impl Label {
 }
 
 impl Script {
-    pub fn is_in(notes: &Notes) -> bool {
+    pub fn occurs_in(notes: &Notes) -> bool {
         notes.comments.iter().any(|line| line.contains("[["))
     }
 
     /// Reads the script in a pattern's `notes`. `board` must hold that pattern, and not have run
     /// yet.
     pub fn of(notes: &Notes, board: &Board) -> Result<Self> {
-        if !Self::is_in(notes) {
+        if !Self::occurs_in(notes) {
             return Ok(Self::default());
         }
         Ok(Self::parse(&notes.comments.join("\n"), board.pattern_box()?, board.generation()))

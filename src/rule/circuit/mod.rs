@@ -182,12 +182,13 @@ impl Circuit {
     /// that it reads.
     fn pruned(&self) -> Self {
         let mut kept = Vec::new();
-        let output = self.copy_needed(self.output, &mut vec![None; self.gates.len()], &mut kept);
+        let output =
+            self.copy_gates_needed_for(self.output, &mut vec![None; self.gates.len()], &mut kept);
         Self { gates: kept, output }
     }
 
     /// Adds the gates that `wire` depends on to `kept`, and returns the wire's number there.
-    fn copy_needed(
+    fn copy_gates_needed_for(
         &self,
         wire: Wire,
         new_wires: &mut [Option<Wire>],
@@ -198,7 +199,7 @@ impl Circuit {
             return known;
         }
         let Gate { inputs, table } = self.gates[index];
-        let inputs = inputs.map(|input| self.copy_needed(input, new_wires, kept));
+        let inputs = inputs.map(|input| self.copy_gates_needed_for(input, new_wires, kept));
         let copied = formula::INPUT_TABLES.iter().position(|&copy| copy == table);
         let new_wire = copied.map(|position| inputs[position]).unwrap_or_else(|| {
             kept.push(Gate { inputs, table });
