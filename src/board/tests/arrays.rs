@@ -1,8 +1,11 @@
 //! Single cells, arrays of states and bitmaps, against lists of cells.
 
+use std::sync::atomic::AtomicBool;
+
 use proptest::prelude::*;
 
 use crate::geometry::Blocks;
+use crate::geometry::key::Seed;
 use crate::testing::{all_cells, gpu_engine, rule, seeded, size, soup};
 use crate::universe::counts::BlockCounts;
 use crate::{Board, Cells, Edge, Engine, Error, Rect, Rule, Size};
@@ -188,5 +191,15 @@ proptest! {
         let blocks = Blocks::new(area, side, board.rule().planes());
         let listed = board.universe.parts(blocks.area.intersection(Size::OPEN.rect()).unwrap());
         prop_assert!(board.count_in_blocks(blocks).unwrap() == BlockCounts::of(blocks, listed).unwrap().values);
+    }
+}
+
+#[test]
+fn a_soup_can_be_stopped_on_a_board_with_twisted_edges_too() {
+    for edge in [Edge::Torus, Edge::Sphere] {
+        let mut board = Board::new(&Engine::cpu(), size(500, 500), edge, Rule::default()).unwrap();
+        let (area, stop) = (board.rect(), AtomicBool::new(true));
+        let filled = board.universe.fill_soup(area, Seed::new(1), 1 << 30, (&stop).into());
+        assert!(matches!(filled, Err(Error::Cancelled)), "{edge}");
     }
 }
