@@ -75,10 +75,12 @@ fn drawn_glider(choice: vec4<i32>, keys: vec2<u32>, draw: u32) -> Glider {
 alias Draws = vec2<u32>;
 const_assert DRAWS_PER_ATTEMPT == 64u;
 
+// The set that has just this draw.
 fn only(draw: u32) -> Draws {
     return select(vec2(0u), vec2(1u << (draw % 32u)), vec2(draw / 32u) == vec2(0u, 1u));
 }
 
+// The lowest draw in a set that is not empty.
 fn first_of(draws: Draws) -> u32 {
     return select(firstTrailingBit(draws.x), 32u + firstTrailingBit(draws.y), draws.x == 0u);
 }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::rule::tree::decision::DecisionTree;
 
-/// Neither a tree that is merged for the CPU, nor a level that is merged for a GPU, has more entries
-/// than this. Wider nodes would outgrow the caches.
+/// Wide nodes could outgrow the caches. So the CPU does not merge a tree that has more entries than
+/// this, and a GPU merges levels only while the merged level has no more.
 const MAX_MERGED_ENTRIES: usize = 1 << 16;
 
 /// A decision tree with several levels merged into one, so that a cell needs fewer lookups. Each node

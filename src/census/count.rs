@@ -345,8 +345,7 @@ impl ObjectCounter<'_> {
 
     /// Whether the board holds nothing but objects that will never meet.
     fn is_settled(&self, control: Control) -> Result<bool> {
-        let is_unexplained = |code: &str| code == UNRESOLVED || names::is_of_growth(code);
-        if self.entries.values().any(|it| is_unexplained(&it.apgcode)) {
+        if self.entries.values().any(CensusEntry::is_unexplained) {
             return Ok(false);
         }
         let is_open = self.board.size() == Size::OPEN;

@@ -69,9 +69,14 @@ impl Census {
 
     /// Whether some cells were not seen to repeat.
     fn has_unexplained_cells(&self) -> bool {
-        self.objects
-            .iter()
-            .any(|it| it.apgcode == names::UNRESOLVED || it.apgcode.starts_with("yl"))
+        self.objects.iter().any(CensusEntry::is_unexplained)
+    }
+}
+
+impl CensusEntry {
+    /// Whether the entry's cells were not seen to repeat.
+    fn is_unexplained(&self) -> bool {
+        self.apgcode == names::UNRESOLVED || names::is_of_growth(&self.apgcode)
     }
 }
 

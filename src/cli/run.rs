@@ -258,6 +258,7 @@ fn would_hash_take_longer(board: &Board, allowed: Duration) -> Result<bool> {
     let cells = if board.engine().table_entry.has_tiles { 0 } else { board.stored_population()? };
     let seconds = cells as f64 * board.rule().planes() as f64 * SECONDS_PER_CELL;
     let is_refused = hashlife::is_too_large_to_hash(cells, board.tile_count(), board.rule());
+    // A hash that is refused takes no time.
     Ok(seconds > allowed.as_secs_f64() && !is_refused)
 }
 

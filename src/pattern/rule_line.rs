@@ -32,6 +32,12 @@ impl RuleLine {
             if super::rule_finder::is_path(text) { (text, None) } else { split_suffix(text)? };
         Ok(Self { rule: finder.parse_user_input(name)?, grid })
     }
+
+    /// Whether the suffix names any board but the unbounded one.
+    #[cfg(feature = "cli")]
+    pub fn has_bounded_board(self) -> bool {
+        matches!(self.grid, Some(Surface::Bounded(size, _)) if size != crate::Size::OPEN)
+    }
 }
 
 /// Splits `text` at its colon, into the rule's text and the board that the suffix names.

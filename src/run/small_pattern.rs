@@ -58,16 +58,18 @@ pub fn advance_small_pattern(
     }
     // If no chunk is awake, any further whole passes would change nothing.
     let mut points = Vec::new();
-    grid.wake_all();
     match (left % pass_length) as usize {
         0 => points.extend(grid.cells()),
-        last_age => grid.run_pass_with_callback(|grid, age, slot, window| {
-            if age == last_age {
-                let mut chunk = Chunk::zeroed();
-                grid.stepper.accumulate_cells(window, age, &mut chunk);
-                points.extend(grid.board_positions(slot, &chunk));
-            }
-        }),
+        last_age => {
+            grid.wake_all();
+            grid.run_pass_with_callback(|grid, age, slot, window| {
+                if age == last_age {
+                    let mut chunk = Chunk::zeroed();
+                    grid.stepper.accumulate_cells(window, age, &mut chunk);
+                    points.extend(grid.board_positions(slot, &chunk));
+                }
+            })
+        }
     }
     points.sort_unstable_by_key(|&(x, y)| (y, x));
     Ok(Some((Cells::from_points(points)?, generations)))

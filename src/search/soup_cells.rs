@@ -140,7 +140,7 @@ impl SoupCells<ChunkGrid> {
         self.grid.population() + detached.sum::<u64>()
     }
 
-    /// Runs on for as long as the result is read. That gives the population after each generation.
+    /// The population after each later generation. The soup advances as the iterator is read.
     pub fn later_populations(&mut self, catalogue: &mut Catalogue) -> impl Iterator<Item = u64> {
         // A sleeping slot repeats its last pass, so this keeps each slot's populations in that pass,
         // and their totals.

@@ -11,8 +11,6 @@ pub const DICTIONARY_SLOTS: usize = 1024;
 pub const SHIP_SIDE: i64 = 8;
 /// The `role` of a ship's entry in the dictionary.
 pub const SHIP: u32 = u32::MAX;
-/// A collision adds at most this many gliders to its target.
-pub const MAX_ADDED_GLIDERS: u32 = 12;
 /// If this many draws have not given a collision enough gliders that are clear of each other, it
 /// drops them and starts afresh.
 pub const DRAWS_PER_ATTEMPT: u32 = 64;

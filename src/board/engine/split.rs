@@ -3,8 +3,6 @@
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use itertools::Itertools;
-
 use crate::universe::shards::{self, ShardedUniverse, Team, ThreadTeam};
 use crate::universe::spill::SpilledUniverse;
 use crate::universe::tiles::{Device, Grid};
@@ -79,6 +77,9 @@ impl BoardSplit {
     }
 
     pub fn distinct_devices(&self) -> impl Iterator<Item = &Device> {
-        self.devices.iter().unique_by(|device| Arc::as_ptr(&device.budget))
+        let is_first = |&(index, device): &(usize, &Device)| {
+            !self.devices[..index].iter().any(|it| it.is(device))
+        };
+        self.devices.iter().enumerate().filter(is_first).map(|(_, device)| device)
     }
 }

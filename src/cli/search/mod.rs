@@ -16,11 +16,11 @@ use anyhow::{Context, Result, bail};
 use super::checkpoint_file::CheckpointFile;
 use super::object_table::ObjectListFormat;
 use super::{console, interrupt, sheet_file, usage_error};
-use crate::pattern::rule_line::{RuleLine, Surface};
+use crate::pattern::rule_line::RuleLine;
 use crate::platform::numbers;
 use crate::search::SoupSource;
 use crate::search::checkpoint::SearchCheckpoint;
-use crate::{Rule, Search, Size, Symmetry};
+use crate::{Rule, Search, Symmetry};
 pub use devices::DeviceOptions;
 pub use job::SearchJob;
 pub use report::Performance;
@@ -63,11 +63,11 @@ pub struct SearchOptions {
 
 /// Parses a rule, whose suffix may name no board but the unbounded one.
 pub fn parse_rule_without_board(text: &str) -> Result<Rule> {
-    let RuleLine { rule, grid } = text.parse()?;
-    if matches!(grid, Some(Surface::Bounded(size, _)) if size != Size::OPEN) {
+    let line: RuleLine = text.parse()?;
+    if line.has_bounded_board() {
         bail!("a search has no bounded board, so leave out the colon and what follows it");
     }
-    Ok(rule)
+    Ok(line.rule)
 }
 
 pub fn run(options: &SearchOptions) -> Result<()> {

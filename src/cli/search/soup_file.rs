@@ -7,10 +7,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::pattern::rule_line::Surface;
 use crate::pattern::sequence::{self, Sequence};
 use crate::pattern::soup_start::SoupStart;
-use crate::{Rule, Size, invalid};
+use crate::{Rule, invalid};
 
 pub type SoupIterator = Box<dyn Iterator<Item = crate::Result<SoupStart>>>;
 
@@ -50,7 +49,7 @@ impl SoupFile {
         Box::new(wanted.map(move |(number, soup)| {
             let (cells, line) = soup?;
             if let Some((own, rule)) = line.zip(rule) {
-                let is_bounded = matches!(own.grid, Some(Surface::Bounded(size, _)) if size != Size::OPEN);
+                let is_bounded = own.has_bounded_board();
                 ignores_boards |= is_bounded && number - first < done;
                 if own.rule.without_marks() != rule {
                     return Err(invalid!(

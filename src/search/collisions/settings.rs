@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::glider;
-use crate::backend::gpu::soups::MAX_ADDED_GLIDERS;
 use crate::backend::wire;
 use crate::objects::{Point, names};
 use crate::pattern::soup_start::SoupStart;
@@ -11,6 +10,8 @@ use crate::search::SoupSource;
 use crate::search::abort_flag::AbortFlag;
 use crate::{Cells, Outcome, Result, Rule, Search, Symmetry, invalid};
 
+/// A collision adds at most this many gliders to its target.
+pub(super) const MAX_ADDED_GLIDERS: u32 = 12;
 const MAX_TARGETS: usize = 16_384;
 const MAX_TARGET_SIDE: u32 = 256;
 const MAX_TARGET_CELLS: usize = 4096;

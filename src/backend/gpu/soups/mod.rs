@@ -5,8 +5,8 @@ mod reports;
 use bytemuck::{Pod, Zeroable};
 
 pub use super::arena::{
-    Arena, COMMON_OBJECTS, DICTIONARY_SLOTS, DRAWS_PER_ATTEMPT, MAX_ADDED_GLIDERS, SHIP, SHIP_SIDE,
-    SoupStatus, SoupVariant,
+    Arena, COMMON_OBJECTS, DICTIONARY_SLOTS, DRAWS_PER_ATTEMPT, SHIP, SHIP_SIDE, SoupStatus,
+    SoupVariant,
 };
 use super::shader::Shader;
 use super::stream::{STORAGE, Stream};

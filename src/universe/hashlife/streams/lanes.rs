@@ -74,11 +74,15 @@ impl Motion {
     }
 
     pub fn add_direction(&mut self, axis: Axis, direction: Direction) {
-        self.0 |= (direction.bit() as u16) << (2 * axis.0);
+        self.0 |= Self::bit_of(axis, direction);
     }
 
     pub fn has_direction(self, axis: Axis, direction: Direction) -> bool {
-        self.0 & (direction.bit() as u16) << (2 * axis.0) != 0
+        self.0 & Self::bit_of(axis, direction) != 0
+    }
+
+    fn bit_of(axis: Axis, direction: Direction) -> u16 {
+        (direction.bit() as u16) << (2 * axis.0)
     }
 
     pub fn add_axis(&mut self, axis: Axis) {

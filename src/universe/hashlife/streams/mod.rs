@@ -133,7 +133,8 @@ impl<'a> Evolver<'a> {
             motion = Motion::NONE;
         } else {
             motion = self.common_motion(quarters, level - 1)?;
-            // Only a direction needs proof, and so the five nodes that lie between the quarters.
+            // If the quarters all move one way, the five nodes between them must prove that too. An axis
+            // alone is only a guess, and needs no more tests.
             if motion.offset().is_some() {
                 self.check_should_stop()?;
                 let sixteenths = self.writer.all_opened(quarters)?;
